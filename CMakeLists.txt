@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(Pragmatte VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A node-graph compositor that compiles the graph")
+
+option(PRAGMATTE_TESTS "Build the tests and benchmarks" ON)
+option(PRAGMATTE_EDITOR "Build the editor" ON)
+option(PRAGMATTE_CUDA "Build the CUDA back end, if the toolkit is found" ON)
+option(PRAGMATTE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+include(cmake/settings.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/resources.cmake)
+
+# One shared library holds the parser, the host and the back ends. Nodes register themselves when it loads, which a
+# static archive would drop.
+pragmatte_sources(library_sources pragma_parser host)
+add_library(pragmatte_library SHARED ${library_sources})
+set_target_properties(pragmatte_library PROPERTIES OUTPUT_NAME pragmatte)
+target_include_directories(pragmatte_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_link_libraries(pragmatte_library
+    PUBLIC $<BUILD_INTERFACE:fmt::fmt> $<BUILD_INTERFACE:Threads::Threads>
+    PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate PkgConfig::OpenImageIO
+            PkgConfig::OpenEXR PkgConfig::OpenColorIO PkgConfig::freetype Boost::context ${CMAKE_DL_LIBS})
+
+foreach(folder IN ITEMS cuda cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+if(PRAGMATTE_EDITOR AND EXISTS ${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt)
+    add_subdirectory(ui)
+endif()
+if(PRAGMATTE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,15 @@
+# The libraries of the host. packages.txt names the Debian packages that provide them.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Boost REQUIRED COMPONENTS context)
+
+# Debian's CMake packages for the imaging libraries insist on their command-line tools; pkg-config does not.
+pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO)
+pkg_check_modules(OpenEXR REQUIRED IMPORTED_TARGET OpenEXR)
+pkg_check_modules(OpenColorIO REQUIRED IMPORTED_TARGET OpenColorIO)
+pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

@@ -1,0 +1,22 @@
+// Choosing a device. The CUDA driver and NVRTC are loaded at run time, so one build runs with or without a GPU.
+#pragma once
+
+#include "host/device/device.h"
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace pragmatte {
+
+/// `auto`, `cpu`, `cuda` or `cuda:N`. Only `auto` falls back to the CPU: the others throw DeviceError with the reason.
+/// Anything else throws std::invalid_argument.
+std::unique_ptr<Device> open_device(std::string_view choice);
+
+/// Whether NVRTC can be loaded. It needs no GPU.
+bool can_compile_for_cuda();
+
+/// Compiles to machine code for a compute capability (90 is sm_90). Throws Error if the program does not compile.
+std::string compile_for_cuda(const Program& program, int architecture = 90);
+
+} // namespace pragmatte

@@ -1,0 +1,36 @@
+// Failures that a user can act on. The message names the place and the cause, and stands on its own.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace pragmatte {
+
+/// A bad graph, operator or file.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A failure that belongs to one node: `node "warm": ...`.
+class NodeError : public Error {
+public:
+    NodeError(const std::string& node, const std::string& cause)
+        : Error("node \"" + node + "\": " + cause), node_(node), cause_(cause)
+    {
+    }
+    const std::string& node() const { return node_; }
+    const std::string& cause() const { return cause_; }
+
+private:
+    std::string node_;
+    std::string cause_;
+};
+
+/// The device or its memory failed, so the same work may succeed elsewhere.
+class DeviceError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+} // namespace pragmatte

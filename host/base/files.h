@@ -1,0 +1,44 @@
+// Whole files, and where the program's own are. Paths are UTF-8 strings of bytes, whatever the locale.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pragmatte {
+
+/// Throws Error with the path and the system's reason.
+std::string read_file(const std::string& path);
+
+/// A file that appears under its name complete or not at all: write to `temporary_path()`, then commit.
+/// Without a commit the temporary file is removed.
+class AtomicFile {
+public:
+    /// Makes the missing folders and an empty temporary file. Throws Error.
+    explicit AtomicFile(std::string path);
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    /// A hidden name in the same folder, with the same extension.
+    const std::string& temporary_path() const { return temporary_; }
+    void commit();
+
+private:
+    std::string path_;
+    std::string temporary_;
+};
+
+/// Writes atomically. Throws Error.
+void write_file(const std::string& path, std::string_view bytes);
+
+/// A path inside the installed `share/pragmatte`, which mirrors the source tree: `ops/include`, `assets`, and so on.
+std::string resource_path(std::string_view relative);
+
+/// The value of an environment variable, unless it is unset or empty.
+std::optional<std::string> environment(const char* name);
+
+/// Pragmatte's folder under an XDG base, such as ("XDG_CACHE_HOME", ".cache"); nothing for a user without a home.
+std::optional<std::string> user_folder(const char* xdg_variable, std::string_view under_home);
+
+} // namespace pragmatte

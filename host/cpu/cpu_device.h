@@ -1,0 +1,12 @@
+// The CPU back end: kernels are built for this machine's vector unit by clang++ or g++, and run on all threads.
+#pragma once
+
+#include "host/device/device.h"
+
+#include <memory>
+
+namespace pragmatte {
+
+std::unique_ptr<Device> open_cpu_device();
+
+} // namespace pragmatte

@@ -1,0 +1,74 @@
+// From stages to pixels: plans the kernels, finds the regions that each must compute, and runs what is not cached.
+#pragma once
+
+#include "host/base/cancellation.h"
+#include "host/device/raster.h"
+#include "host/stage/stage.h"
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+enum class Fusion {
+    Full,
+    /// Each node is a kernel, shared by all graphs.
+    None,
+    /// Unfused at once, while the fused kernels compile in the background.
+    WhenCompiled,
+};
+
+struct RenderTarget {
+    StageId stage = no_stage;
+    Box region = Box::everything();
+};
+
+/// Which results a render leaves in the cache.
+enum class Keep { Everything, Sources, Nothing };
+
+struct KernelReport {
+    /// A task's name, or `fused`.
+    std::string kind;
+    std::vector<std::string> nodes;
+    /// 0 if the result came from the cache.
+    double seconds = 0;
+};
+
+struct RenderOptions {
+    Fusion fusion = Fusion::Full;
+    Keep keep = Keep::Everything;
+    /// Loads all of a source even for a region, so that panning reads no file again.
+    bool whole_sources = false;
+    Cancellation cancellation;
+    /// If set, each kernel is timed on the device and listed here.
+    std::vector<KernelReport>* report = nullptr;
+};
+
+/// Owns the result cache of one device. Several threads may render at once.
+class Renderer {
+public:
+    /// Cached results are dropped to keep the device's memory within the budget; 0 is half of the device's memory.
+    explicit Renderer(Device& device, std::size_t memory_budget = 0);
+    ~Renderer();
+
+    /// A raster for each target, which holds at least its region within the stage's box. The device may still be at
+    /// work: reading a raster waits for it. Throws Error (a NodeError where it can), DeviceError or Cancelled.
+    std::vector<Raster> render(const StageGraph& stages, std::span<const RenderTarget> targets,
+                               const RenderOptions& options = {});
+
+    /// The most memory that such a render would hold at once with nothing cached, for choosing a tile size.
+    std::size_t peak_bytes(const StageGraph& stages, std::span<const RenderTarget> targets,
+                           const RenderOptions& options = {}) const;
+
+    Device& device() const;
+    std::size_t memory_budget() const;
+    void clear_cache();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace pragmatte

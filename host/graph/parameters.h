@@ -1,0 +1,56 @@
+// The values of a node's parameters at one time.
+#pragma once
+
+#include "host/base/value.h"
+#include "pragma_parser/definition.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pragmatte {
+
+struct ParameterValue {
+    /// As in ParameterDefinition::default_numbers.
+    std::vector<double> numbers;
+    /// A string, or a menu's token.
+    std::string text;
+    Value object;
+};
+
+/// A value for each parameter of a definition, which must outlive it. Asking for a name that the definition lacks is a
+/// mistake in the program, and throws std::logic_error.
+class Parameters {
+public:
+    /// All at their defaults.
+    explicit Parameters(const OpDefinition& definition);
+
+    const OpDefinition& definition() const { return *definition_; }
+    bool has(std::string_view name) const { return definition_->find_parameter(name) != nullptr; }
+
+    /// By position in the definition.
+    const ParameterValue& operator[](std::size_t index) const { return values_[index]; }
+    ParameterValue& operator[](std::size_t index) { return values_[index]; }
+    const ParameterValue& value(std::string_view name) const;
+
+    double number(std::string_view name) const { return value(name).numbers.front(); }
+    int integer(std::string_view name) const { return static_cast<int>(number(name)); }
+    bool flag(std::string_view name) const { return number(name) != 0; }
+    std::span<const double> numbers(std::string_view name) const { return value(name).numbers; }
+    const std::string& text(std::string_view name) const { return value(name).text; }
+    const Value& object(std::string_view name) const { return value(name).object; }
+
+    /// Takes a constant as a graph file would state it. Throws Error if it does not suit the parameter.
+    Parameters& set(std::string_view name, const Value& constant);
+    Parameters& set_numbers(std::string_view name, std::vector<double> numbers);
+
+    /// For a Scope: the value of the parameter with that name, if there is one.
+    std::optional<ExpressionValue> lookup(std::string_view name) const;
+
+private:
+    const OpDefinition* definition_;
+    std::vector<ParameterValue> values_;
+};
+
+} // namespace pragmatte

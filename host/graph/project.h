@@ -1,0 +1,40 @@
+// The settings that hold for a whole graph.
+#pragma once
+
+#include "host/graph/graph.h"
+#include "host/image/box.h"
+#include "pragma_parser/definition.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pragmatte {
+
+struct Project {
+    Format format{1920, 1080};
+    int first_frame = 1;
+    int last_frame = 1;
+    double fps = 24;
+    /// Set, these override every operator's own.
+    std::optional<Precision> precision;
+    std::optional<FloatMode> float_mode;
+    /// A path as typed; the colour spaces are empty where the project leaves them to their defaults.
+    std::string ocio;
+    std::string colorspace_8bit;
+    std::string colorspace_16bit;
+    std::string colorspace_log;
+    std::string colorspace_float;
+    std::map<std::string, std::string> vars;
+    /// The graph's folder.
+    std::string folder;
+
+    /// Expands `${NAME}` and anchors a relative path at the graph's folder. Throws Error for an unset name.
+    std::string resolve_path(std::string_view path) const;
+};
+
+/// Throws Error for a setting that is unknown or has a bad value.
+Project read_project(const Graph& graph);
+
+} // namespace pragmatte

@@ -1,0 +1,27 @@
+// From what a graph states (constants, keys, expressions and links between nodes) to values at a time.
+#pragma once
+
+#include "host/graph/graph.h"
+#include "host/graph/parameters.h"
+#include "host/library/library.h"
+
+#include <memory>
+#include <string>
+
+namespace pragmatte {
+
+/// Remembers what it has worked out, so the graph and the library must not change while it lives. For one thread.
+class ParameterResolver {
+public:
+    ParameterResolver(const Graph& graph, const Library& library);
+    ~ParameterResolver();
+
+    /// Throws NodeError for an unknown node, operator or parameter, a bad value, or a cycle between expressions.
+    Parameters resolve(const std::string& node, double time);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace pragmatte

@@ -1,0 +1,35 @@
+// Every kind of node that a graph can name.
+#pragma once
+
+#include "host/library/operator.h"
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pragmatte {
+
+/// `plugin_folders`, `$PRAGMATTE_PLUGIN_PATH`, the user's plugins, then the installed `plugins/` and `ops/`.
+std::vector<std::string> search_path(const std::vector<std::string>& plugin_folders = {});
+
+/// A snapshot of the search path and the C++ nodes, safe to read from any thread. A broken file costs only its own
+/// node.
+class Library {
+public:
+    explicit Library(const std::vector<std::string>& folders = search_path());
+
+    /// Null if there is no working operator of that name.
+    OperatorHandle find(std::string_view name) const;
+    /// Throws Error: the file's own error if it is broken, or else with the nearest valid name.
+    OperatorHandle get(std::string_view name) const;
+    const std::map<std::string, OperatorHandle, std::less<>>& operators() const { return operators_; }
+
+    /// Takes precedence over an operator of the same name.
+    void add(OperatorHandle op);
+
+private:
+    std::map<std::string, OperatorHandle, std::less<>> operators_;
+};
+
+} // namespace pragmatte

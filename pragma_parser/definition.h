@@ -1,0 +1,170 @@
+// What an operator's header and signatures declare. The panel, the command line, the help and the kernel all come from
+// this one value.
+#pragma once
+
+#include "pragma_parser/diagnostic.h"
+#include "pragma_parser/expression.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pragmatte {
+
+enum class Precision { Low, Medium, High };
+
+/// In order of strictness.
+enum class FloatMode { Fast, Strict, Deterministic };
+
+/// `String` and `Object` (any JSON) are for C++ nodes and VEX signatures; no kernel takes them.
+enum class ValueType { Float, Float2, Float3, Float4, Int, Bool, FloatArray, Ramp, String, Object };
+
+enum class Hint {
+    Toggle,
+    Color,
+    Angle,
+    Direction,
+    Vector,
+    Uv,
+    File,
+    Image,
+    JoinNext,
+    Invisible,
+    Hidden,
+    Position,
+    Pixels
+};
+
+struct Choice {
+    std::string token;
+    std::string label;
+};
+
+struct Range {
+    double low = 0;
+    double high = 1;
+    bool clamps_low = false;
+    bool clamps_high = false;
+};
+
+struct ParameterDefinition {
+    std::string name;
+    ValueType type = ValueType::Float;
+    /// One number for each component. A menu has its position; a ramp has x, y for each key.
+    std::vector<double> default_numbers;
+    /// A string's default, or an object's as JSON.
+    std::string default_text;
+    std::string label;
+    std::string help;
+    std::string group;
+    std::vector<Hint> hints;
+    std::vector<Choice> choices;
+    std::optional<Range> range;
+    /// Over the parameters, `ninputs` and `hasinput0`, `hasinput1` and so on.
+    std::optional<Expression> disable_when;
+    std::optional<Expression> hide_when;
+    /// Added by the host: mask_channel, invert_mask, mix, channels, unpremult, disable, format.
+    bool common = false;
+    Location location;
+
+    bool has(Hint hint) const;
+};
+
+struct InputDefinition {
+    std::string name;
+    std::string label;
+};
+
+/// `#pragma derive`: worked out once on the host. It may read parameters and earlier derived values.
+struct Derived {
+    std::string name;
+    Expression expression;
+};
+
+enum class ArgumentKind {
+    Color, ///< an image's `float4` at this pixel
+    Image, ///< an image that is read anywhere; also each image argument of a primitive
+    Table, ///< `Stats`, `Table` or `Points`
+    Value, ///< numbers from the host
+    Pixel,
+    Time,
+    Output,
+};
+
+enum class Origin { None, Input, Stage, Parameter, Derived, Expression };
+
+/// One argument of a pass, with what it is bound to.
+struct Argument {
+    std::string name;
+    ArgumentKind kind = ArgumentKind::Value;
+    std::string type_name; ///< as the signature spells it, without qualifiers
+    ValueType value_type = ValueType::Float;
+    Origin origin = Origin::None;
+    int index = 0; ///< into the definition's inputs, passes, parameters or derived values
+    std::optional<Expression> expression;
+    /// `#pragma layer`: the string parameter that names the layer or channel to read from the input.
+    std::string layer_parameter;
+    std::optional<Expression> reach;
+    bool black_edge = false;
+};
+
+enum class PassKind { Function, Kernel, Primitive };
+
+/// The image that a pragma names: an input or a stage.
+struct ImageReference {
+    Origin origin = Origin::None;
+    int index = 0;
+};
+
+/// A `#pragma stage`, or the entry.
+struct Pass {
+    std::string name;
+    PassKind kind = PassKind::Function;
+    /// A primitive's name, or the function's name in the prepared source.
+    std::string callee;
+    std::vector<Argument> arguments;
+    std::optional<std::array<Expression, 2>> size; ///< `stagesize`
+    ImageReference grid;                           ///< `grid`; by default the output
+    Location location;
+};
+
+enum class BoundsKind { Frame, Union, Intersection, Image };
+
+struct Bounds {
+    BoundsKind kind = BoundsKind::Frame;
+    ImageReference image;
+    std::optional<Expression> when;
+};
+
+struct OpDefinition {
+    std::string name;
+    std::string label;
+    std::string icon;
+    std::string help;
+    std::string info;
+    int version = 0;
+
+    std::vector<InputDefinition> inputs;
+    int min_inputs = 0;
+    int max_inputs = 0;
+    /// In declaration order, then the `ARG_layer` parameters, then the common ones.
+    std::vector<ParameterDefinition> parameters;
+    std::vector<Derived> derived;
+    /// Each reads only earlier ones; the last is the entry. Empty for a C++ node or a VEX file.
+    std::vector<Pass> passes;
+    std::vector<Bounds> bounds;
+    std::optional<int> format_input;
+    std::optional<std::array<int, 2>> block_size;
+    Precision precision = Precision::Medium;
+    FloatMode float_mode = FloatMode::Strict;
+    /// Whether the node has a mask input, with `mask_channel`, `invert_mask` and `mix`.
+    bool has_mask = false;
+
+    std::vector<Diagnostic> warnings;
+
+    const ParameterDefinition* find_parameter(std::string_view parameter_name) const;
+};
+
+} // namespace pragmatte

@@ -1,0 +1,48 @@
+// Operator source text to a definition, and to source that can share a kernel with any other operator's.
+#pragma once
+
+#include "pragma_parser/definition.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pragmatte {
+
+struct SourceFile {
+    std::string path;
+    std::string text;
+};
+
+/// Reads the file of a quoted include, given its path joined to the including file's folder.
+using IncludeReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+/// Source to paste inside a namespace: our pragmas and the BOM are blanked, includes expanded, `0.1` made a float, the
+/// entry renamed and its macros undefined at the end. `#line` directives keep the author's file and lines.
+struct PreparedSource {
+    std::string text;
+    std::vector<SourceFile> files; ///< the originals: the operator's file, then what it includes
+    bool uses_connected = false;
+};
+
+struct ParsedOperator {
+    OpDefinition definition;
+    PreparedSource source;
+};
+
+/// Parses a `.cu` operator, and adds the common parameters. Throws ParseError.
+ParsedOperator parse_operator(const SourceFile& file, const IncludeReader& read_include = {});
+
+/// Which common parameters a C++ node takes. `disable` comes with every input.
+enum class CommonParameters { None, MaskAndMix, All };
+
+/// Parses the declaration of a C++ node: pragmas and a prototype, such as
+/// `void read(Image source, string file = "", int missing = 0, object map = {});`. Throws ParseError.
+OpDefinition parse_declaration(const SourceFile& file, CommonParameters common);
+
+/// Turns the log of clang, g++ or NVRTC into diagnostics at the authors' own lines and columns.
+std::vector<Diagnostic> read_compiler_log(std::string_view log, const std::vector<const PreparedSource*>& sources);
+
+} // namespace pragmatte

@@ -1,0 +1,30 @@
+# Each folder is one test program, registered with CTest whole: loading OpenImageIO takes too long to pay per case.
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+pkg_check_modules(TestImaging REQUIRED IMPORTED_TARGET OpenImageIO OpenEXR OpenColorIO)
+
+# Tests spend their time in the library and in kernels, so optimising them only slows the build.
+add_compile_options(-O0)
+
+pragmatte_sources(support_sources support)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC pragmatte_library GTest::gmock GTest::gtest PkgConfig::TestImaging
+                                          ${RAPIDCHECK})
+
+function(pragmatte_test name)
+    add_executable(test_${name} ${ARGN})
+    target_link_libraries(test_${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
+endfunction()
+
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM entries support)
+foreach(folder IN LISTS entries)
+    pragmatte_sources(sources ${folder})
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    elseif(sources)
+        pragmatte_test(${folder} ${sources})
+    endif()
+endforeach()
