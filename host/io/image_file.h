@@ -1,0 +1,100 @@
+// Reading images and movies, whatever their format. Everything here is upright and in Pragmatte's coordinates and
+// channel names; values are the file's own. Any thread may call.
+#pragma once
+
+#include "host/base/cancellation.h"
+#include "host/base/hash.h"
+#include "host/base/value.h"
+#include "host/io/pixel_block.h"
+
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pragmatte {
+
+/// Limits on files, read and written.
+constexpr int image_side_limit = 131072;
+constexpr int image_channel_limit = 4096;
+
+/// What a file's numbers usually mean, which picks the colour space under `auto`.
+enum class Encoding { Bits8, Bits16, Log, Float };
+
+enum class AlphaMode {
+    AsIs,          ///< colour is converted without regard to alpha
+    Straight,      ///< colour is not multiplied by alpha
+    AfterEncoding, ///< colour was encoded, then multiplied
+};
+
+struct FileChannel {
+    /// `R`, `depth.Z`, `left.rgba.A`.
+    std::string name;
+    PixelType type = PixelType::Float;
+    int part = 0;
+    /// Among the part's stored channels. Grey is R, G and B with one index.
+    int index = 0;
+};
+
+struct ImageHeader {
+    Format format;
+    /// Each part's box of pixels.
+    std::vector<Box> parts;
+    std::vector<FileChannel> channels;
+    Encoding encoding = Encoding::Float;
+    AlphaMode alpha = AlphaMode::AsIs;
+    std::map<std::string, Value> metadata;
+    /// A movie's frames are numbered from 1. Both are 0 for an image.
+    int movie_frames = 0;
+    double fps = 0;
+
+    /// Around all parts.
+    Box box() const;
+    const FileChannel* find(std::string_view channel) const;
+};
+
+constexpr int no_channel = -1;
+
+/// Where some of a part's channels go. The block lies within the part's box.
+struct PixelRequest {
+    PixelBlock block;
+    /// A FileChannel::index for each component.
+    std::array<int, 4> channels{no_channel, no_channel, no_channel, no_channel};
+    /// Without a channel the fourth component is 1, and not 0 like the others.
+    bool opaque = false;
+};
+
+struct ReadJob {
+    int part = 0;
+    /// Of a movie.
+    int frame = 1;
+    /// They share one pass over the file.
+    std::span<const PixelRequest> requests;
+    Cancellation cancellation;
+};
+
+/// A file whose header has been read. It holds no descriptor.
+struct ImageFile {
+    std::string path;
+    /// Of the path, the size and the time of the last change.
+    Hash identity;
+    ImageHeader header;
+    /// The codec's; call `read`.
+    std::function<void(const ReadJob&)> decode;
+
+    /// Throws Error with the path, or Cancelled.
+    void read(const ReadJob& job) const;
+};
+
+/// Recent files are remembered by their identity. Throws Error with the path and the cause.
+std::shared_ptr<const ImageFile> open_image(const std::string& path);
+
+/// By the extension, in any letter case. Movies count as images.
+bool is_image_path(std::string_view path);
+bool is_movie_path(std::string_view path);
+
+} // namespace pragmatte

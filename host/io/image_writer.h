@@ -1,0 +1,89 @@
+// Writing images and movies, whatever their format. A file appears under its name complete, or not at all.
+#pragma once
+
+#include "host/io/image_file.h"
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+class AtomicFile;
+struct Raster;
+
+/// How a file is asked to be stored, in the tokens of a Write's menus.
+struct FileSettings {
+    std::string datatype = "auto";
+    std::string compression = "auto";
+    std::string codec = "auto";
+    /// Of JPEG and WebP, from 1 to 100.
+    int quality = 95;
+};
+
+/// What a format makes of those settings.
+struct FileLayout {
+    /// What the writer takes, and how many of an integer's bits it stores.
+    PixelType type = PixelType::Half;
+    int bits = 16;
+    Encoding encoding = Encoding::Float;
+    bool holds_alpha = true;
+    AlphaMode alpha = AlphaMode::AsIs;
+    /// Any channels, and a box apart from the format. Other files hold exactly the format, in R, G, B and perhaps A.
+    bool holds_layers = false;
+    /// With `auto` resolved.
+    FileSettings settings;
+};
+
+/// Throws Error for an extension that cannot be written, or settings that its format does not have.
+FileLayout file_layout(const std::string& path, const FileSettings& settings, bool wants_alpha);
+
+struct OutputChannel {
+    std::string name;
+    PixelType type = PixelType::Half;
+    /// Where it is in the blocks given to ImageWriter::write.
+    int block = 0;
+    int component = 0;
+};
+
+struct OutputSpec {
+    std::string path;
+    FileLayout layout;
+    Format format;
+    /// Never empty.
+    Box box;
+    std::vector<OutputChannel> channels;
+    std::shared_ptr<const std::map<std::string, Value>> metadata;
+    double fps = 24;
+};
+
+class Encoder;
+
+/// All of it throws Error with the path and the cause.
+class ImageWriter {
+public:
+    /// Makes the missing folders.
+    explicit ImageWriter(OutputSpec spec);
+    ~ImageWriter();
+
+    /// Strips are a multiple of this high, all but the lowest.
+    int strip_multiple() const;
+    /// The next strip of the box, from the top down; a movie goes on with its next frame. Each block holds the strip.
+    void write(std::span<const PixelBlock> blocks, const Box& strip, const Cancellation& cancellation = {});
+    /// Gives the file its name.
+    void commit();
+
+    const OutputSpec& spec() const { return spec_; }
+
+private:
+    OutputSpec spec_;
+    std::unique_ptr<AtomicFile> file_;
+    std::unique_ptr<Encoder> encoder_;
+};
+
+/// Saves a raster's values as they are, without converting colour: as RGBA, or as grey if it has one component.
+void save_raster(const std::string& path, const Raster& raster, const Format& format);
+
+} // namespace pragmatte

@@ -1,0 +1,26 @@
+// Pixels on the host, as codecs read and write them.
+#pragma once
+
+#include "host/image/box.h"
+#include "host/image/pixel_type.h"
+
+#include <cstddef>
+
+namespace pragmatte {
+
+/// Someone else's memory, laid out as a Raster: interleaved components, rows without padding, the bottom row first.
+struct PixelBlock {
+    Box box;
+    PixelType type = PixelType::Float;
+    int components = 4;
+    std::byte* pixels = nullptr;
+
+    std::size_t pixel_bytes() const { return size_of(type) * components; }
+    std::size_t bytes() const { return pixel_bytes() * box.area(); }
+    std::byte* at(int x, int y) const
+    {
+        return pixels + pixel_bytes() * (std::int64_t{y - box.y} * box.width() + (x - box.x));
+    }
+};
+
+} // namespace pragmatte

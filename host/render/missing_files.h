@@ -1,0 +1,25 @@
+// The files that a graph reads and that are not there.
+#pragma once
+
+#include "host/graph/graph.h"
+#include "host/library/library.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+struct MissingFile {
+    std::string node;
+    /// A file, or a sequence's pattern.
+    std::string path;
+    /// A sequence's missing frames, sorted; see describe_frames.
+    std::vector<int> frames;
+};
+
+/// What evaluating each node that reads files would lack at these frames. Frames that a Read's `missing` covers are not
+/// lacking, nor is what one of the graph's Writes makes. Throws NodeError for a bad parameter.
+std::vector<MissingFile> missing_files(const Graph& graph, const Library& library, std::span<const int> frames);
+
+} // namespace pragmatte
