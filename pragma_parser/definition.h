@@ -67,6 +67,8 @@ struct ParameterDefinition {
     std::optional<Expression> hide_when;
     /// Added by the host: mask_channel, invert_mask, mix, channels, unpremult, disable, format.
     bool common = false;
+    /// Marked `export` in a VEX signature or by the pragma.
+    bool exported = false;
     Location location;
 
     bool has(Hint hint) const;
@@ -138,6 +140,12 @@ struct Bounds {
     std::optional<Expression> when;
 };
 
+/// A VEX pragma that has no effect here, such as `parmtag`.
+struct KeptPragma {
+    std::string name;
+    std::vector<std::string> words;
+};
+
 struct OpDefinition {
     std::string name;
     std::string label;
@@ -145,7 +153,10 @@ struct OpDefinition {
     std::string help;
     std::string info;
     int version = 0;
+    /// Of a VEX file: `cop2`, `sop` and so on.
+    std::string context;
 
+    /// As many as `max_inputs`.
     std::vector<InputDefinition> inputs;
     int min_inputs = 0;
     int max_inputs = 0;
@@ -157,14 +168,24 @@ struct OpDefinition {
     std::vector<Bounds> bounds;
     std::optional<int> format_input;
     std::optional<std::array<int, 2>> block_size;
+    /// `sharedmemory`: the bytes behind each block's `extern __shared__` array.
+    std::optional<Expression> shared_bytes;
     Precision precision = Precision::Medium;
     FloatMode float_mode = FloatMode::Strict;
     /// Whether the node has a mask input, with `mask_channel`, `invert_mask` and `mix`.
     bool has_mask = false;
 
+    std::vector<KeptPragma> kept;
     std::vector<Diagnostic> warnings;
 
     const ParameterDefinition* find_parameter(std::string_view parameter_name) const;
 };
+
+/// As pragmas and signatures spell them.
+std::string_view name_of(ValueType type);
+std::string_view name_of(Hint hint);
+
+/// How many numbers a value has; 0 where that varies, or it has none.
+int component_count(ValueType type);
 
 } // namespace pragmatte

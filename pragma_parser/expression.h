@@ -23,6 +23,8 @@ struct ExpressionValue {
 
     /// A scalar fills a vector.
     double operator[](int component) const { return numbers[size == 1 ? 0 : component]; }
+    /// As a condition. Comparisons go by component, and a vector holds if all of its components do.
+    bool is_true() const;
 };
 
 /// A name that an expression reads: `name`, `name.member` or `name.member(frame)`.
@@ -36,6 +38,13 @@ struct Reference {
 /// it, and only then as the member `b` of `a`.
 using Scope = std::function<std::optional<ExpressionValue>(const Reference&)>;
 
+/// A place where an expression's text mentions a name.
+struct NameUse {
+    std::string name;
+    std::string member;     ///< what follows the dot, if anything
+    std::size_t offset = 0; ///< of the name in the text
+};
+
 /// A parsed expression: immutable, and cheap to copy.
 class Expression {
 public:
@@ -47,7 +56,14 @@ public:
 
     const std::string& text() const;
 
+    /// Every name that it may read, in the order of the text. Functions and `pi` are not names.
+    std::vector<NameUse> names() const;
+
+    /// The text with each use of the name `from` replaced.
+    std::string renamed(std::string_view from, std::string_view to) const;
+
     struct Tree;
+    const Tree& tree() const { return *tree_; }
 
 private:
     std::shared_ptr<const Tree> tree_;

@@ -19,12 +19,23 @@ struct SourceFile {
 /// Reads the file of a quoted include, given its path joined to the including file's folder.
 using IncludeReader = std::function<std::optional<std::string>(const std::string& path)>;
 
+/// Text that preparation added to a line, which moves the columns after it.
+struct Insertion {
+    int file = 0;
+    int line = 0;
+    int column = 0; ///< in the original
+    int length = 0;
+};
+
 /// Source to paste inside a namespace: our pragmas and the BOM are blanked, includes expanded, `0.1` made a float, the
 /// entry renamed and its macros undefined at the end. `#line` directives keep the author's file and lines.
 struct PreparedSource {
     std::string text;
     std::vector<SourceFile> files; ///< the originals: the operator's file, then what it includes
+    std::vector<Insertion> insertions;
     bool uses_connected = false;
+    /// It mentions a barrier, a shuffle or a vote, so the threads of a block must run side by side.
+    bool synchronizes = false;
 };
 
 struct ParsedOperator {
@@ -41,6 +52,9 @@ enum class CommonParameters { None, MaskAndMix, All };
 /// Parses the declaration of a C++ node: pragmas and a prototype, such as
 /// `void read(Image source, string file = "", int missing = 0, object map = {});`. Throws ParseError.
 OpDefinition parse_declaration(const SourceFile& file, CommonParameters common);
+
+/// Parses the header and the context function's signature of a VEX file. Throws ParseError.
+OpDefinition parse_vex(const SourceFile& file);
 
 /// Turns the log of clang, g++ or NVRTC into diagnostics at the authors' own lines and columns.
 std::vector<Diagnostic> read_compiler_log(std::string_view log, const std::vector<const PreparedSource*>& sources);

@@ -1,0 +1,237 @@
+// The value of an expression, and the names in it.
+#include "pragma_parser/expression_tree.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+ExpressionValue scalar(double number)
+{
+    return {.numbers = {number}};
+}
+
+bool equals_text(const ExpressionValue& value, const std::string& text)
+{
+    return value.text == text || (!value.label.empty() && value.label == text);
+}
+
+class Evaluation {
+public:
+    Evaluation(const Expression::Tree& tree, const Scope& scope) : tree_(tree), scope_(scope) {}
+
+    ExpressionValue value(int position) const
+    {
+        const Term& term = tree_.terms[position];
+        switch (term.kind) {
+        case TermKind::Number:
+            return scalar(term.number);
+        case TermKind::Text:
+            return {.size = 0, .text = term.text};
+        case TermKind::Name:
+            return named(term);
+        case TermKind::Swizzle:
+            return swizzled(term, value(term.operands[0]));
+        case TermKind::Apply:
+            return applied(term);
+        case TermKind::Fold:
+            return folded(term);
+        case TermKind::Vector:
+            return joined(term);
+        }
+        return {};
+    }
+
+private:
+    ExpressionValue numeric(int position) const
+    {
+        ExpressionValue result = value(position);
+        if (result.size == 0)
+            tree_.fail(tree_.terms[position].offset, "expected a number, not a text");
+        return result;
+    }
+
+    std::optional<ExpressionValue> look_up(const Reference& reference) const
+    {
+        return scope_ ? scope_(reference) : std::nullopt;
+    }
+
+    ExpressionValue named(const Term& term) const
+    {
+        std::optional<ExpressionValue> whole;
+        std::optional<double> frame;
+        if (term.operands.empty())
+            whole = look_up({term.text});
+        else
+            frame = numeric(term.operands[0])[0];
+        if (term.member.empty()) {
+            if (!whole)
+                tree_.fail(term.offset, fmt::format("unknown name \"{}\"", term.text));
+            return *whole;
+        }
+        if (whole && !swizzle_components(term.member, whole->size).empty())
+            return swizzled(term, *whole);
+        if (const auto member = look_up({term.text, term.member, frame}))
+            return *member;
+        if (whole)
+            return swizzled(term, *whole);
+        tree_.fail(term.offset, fmt::format("unknown name \"{}.{}\"", term.text, term.member));
+    }
+
+    ExpressionValue swizzled(const Term& term, const ExpressionValue& whole) const
+    {
+        const std::vector<int> components = swizzle_components(term.member, whole.size);
+        if (components.empty())
+            tree_.fail(term.offset, fmt::format("the value has no component \"{}\"", term.member));
+        ExpressionValue result{.size = 0};
+        for (const int component : components)
+            result.numbers[result.size++] = whole[component];
+        return result;
+    }
+
+    ExpressionValue applied(const Term& term) const
+    {
+        const std::string_view name = term.function->name;
+        const bool compares = name == "==" || name == "!=";
+        std::array<ExpressionValue, 3> operands;
+        for (std::size_t i = 0; i < term.operands.size(); ++i) {
+            operands[i] = compares ? value(term.operands[i]) : numeric(term.operands[i]);
+            // As in C, a single condition decides what else is evaluated.
+            if (i == 0 && operands[0].size == 1) {
+                const bool holds = operands[0].is_true();
+                if (name == "?")
+                    return value(term.operands[holds ? 1 : 2]);
+                if (name == (holds ? "||" : "&&"))
+                    return scalar(holds ? 1 : 0);
+            }
+        }
+        if (operands[0].size == 0 || operands[1].size == 0)
+            return scalar(texts_match(term, operands[0], operands[1]) == (name == "==") ? 1 : 0);
+
+        ExpressionValue result;
+        for (const ExpressionValue& operand : operands) {
+            if (operand.size > 1 && result.size > 1 && operand.size != result.size)
+                tree_.fail(term.offset, fmt::format("vectors of {} and {} components do not go together", result.size,
+                                                    operand.size));
+            result.size = std::max(result.size, operand.size);
+        }
+        for (int i = 0; i < result.size; ++i)
+            result.numbers[i] = term.function->apply(operands[0][i], operands[1][i], operands[2][i]);
+        return result;
+    }
+
+    bool texts_match(const Term& term, const ExpressionValue& a, const ExpressionValue& b) const
+    {
+        for (const ExpressionValue* side : {&a, &b})
+            if (side->size > 0 && side->text.empty() && side->label.empty())
+                tree_.fail(term.offset, "a number cannot be compared with a text");
+        return (a.size == 0 && equals_text(b, a.text)) || (b.size == 0 && equals_text(a, b.text));
+    }
+
+    ExpressionValue folded(const Term& term) const
+    {
+        const ExpressionValue operand = numeric(term.operands[0]);
+        double result = operand[0];
+        for (int i = 1; i < operand.size; ++i)
+            result = term.function->apply(result, operand[i], 0);
+        return scalar(result);
+    }
+
+    ExpressionValue joined(const Term& term) const
+    {
+        ExpressionValue result{.size = 0};
+        for (const int position : term.operands) {
+            const ExpressionValue part = numeric(position);
+            if (result.size + part.size > 4)
+                tree_.fail(term.offset, "a vector has at most 4 components");
+            for (int i = 0; i < part.size; ++i)
+                result.numbers[result.size++] = part[i];
+        }
+        if (result.size <= 1) {
+            std::fill_n(result.numbers.begin(), term.size, double{result.numbers[0]});
+            result.size = std::max(term.size, 1);
+        }
+        if (term.size > 0 && result.size != term.size)
+            tree_.fail(term.offset, fmt::format("expected {} components, not {}", term.size, result.size));
+        return result;
+    }
+
+    const Expression::Tree& tree_;
+    const Scope& scope_;
+};
+
+} // namespace
+
+bool ExpressionValue::is_true() const
+{
+    if (size == 0)
+        return !text.empty();
+    return std::all_of(numbers.begin(), numbers.begin() + size, [](double number) { return number != 0; });
+}
+
+std::vector<int> swizzle_components(std::string_view letters, int size)
+{
+    // A scalar fills a vector, so it has every component.
+    const std::size_t available = size == 1 ? 4 : size;
+    std::vector<int> components;
+    for (const char letter : letters) {
+        const std::size_t component =
+            std::min(std::string_view("xyzw").find(letter), std::string_view("rgba").find(letter));
+        if (component >= available || components.size() == 4)
+            return {};
+        components.push_back(static_cast<int>(component));
+    }
+    return components;
+}
+
+void Expression::Tree::fail(std::size_t offset, std::string message) const
+{
+    const std::string_view before = std::string_view(text).substr(0, offset);
+    const std::size_t line_start = before.rfind('\n') + 1;
+    const int indent = line_start == 0 ? std::max(location.column - 1, 0) : 0;
+    Diagnostic diagnostic{.location = location, .message = std::move(message)};
+    diagnostic.location.line =
+        std::max(location.line, 1) + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
+    diagnostic.location.column = indent + static_cast<int>(before.size() - line_start) + 1;
+    diagnostic.source_line =
+        std::string(indent, ' ') + text.substr(line_start, text.find('\n', line_start) - line_start);
+    throw ParseError(std::move(diagnostic));
+}
+
+ExpressionValue Expression::evaluate(const Scope& scope) const
+{
+    return Evaluation(*tree_, scope).value(static_cast<int>(tree_->terms.size()) - 1);
+}
+
+const std::string& Expression::text() const
+{
+    return tree_->text;
+}
+
+std::vector<NameUse> Expression::names() const
+{
+    std::vector<NameUse> uses;
+    for (const Term& term : tree_->terms)
+        if (term.kind == TermKind::Name)
+            uses.push_back({term.text, term.member, term.offset});
+    std::sort(uses.begin(), uses.end(), [](const NameUse& a, const NameUse& b) { return a.offset < b.offset; });
+    return uses;
+}
+
+std::string Expression::renamed(std::string_view from, std::string_view to) const
+{
+    std::string result;
+    std::size_t copied = 0;
+    for (const NameUse& use : names()) {
+        if (use.name != from)
+            continue;
+        result.append(text(), copied, use.offset - copied).append(to);
+        copied = use.offset + from.size();
+    }
+    return result.append(text(), copied);
+}
+
+} // namespace pragmatte

@@ -1,0 +1,61 @@
+// The inside of an Expression, for the parser, the evaluator and the source writer.
+#pragma once
+
+#include "pragma_parser/expression.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pragmatte {
+
+/// An operator or a function of numbers, which applies to vectors by component.
+struct ScalarFunction {
+    std::string_view name;
+    int arity = 1;
+    double (*apply)(double, double, double) = nullptr;
+    /// The same as operator source, with `{0}`, `{1}` and `{2}` for the operands.
+    std::string_view source;
+};
+
+/// Null if there is none with that name and number of operands.
+const ScalarFunction* find_scalar_function(std::string_view name, int arity);
+std::span<const ScalarFunction> scalar_functions();
+
+enum class TermKind {
+    Number,
+    Text,
+    Name,    ///< `text`, `text.member` or `text.member(operand)`
+    Swizzle, ///< the components `member` of its operand
+    Apply,   ///< `function` of its operands, by component
+    Fold,    ///< `function` of the components of its operand, from the left
+    Vector,  ///< its operands' components in a row; with `size`, exactly that many, and a scalar fills them
+};
+
+struct Term {
+    TermKind kind = TermKind::Number;
+    std::size_t offset = 0;
+    double number = 0;
+    std::string text;
+    std::string member;
+    const ScalarFunction* function = nullptr;
+    int size = 0;
+    /// Positions of earlier terms.
+    std::vector<int> operands;
+    int depth = 1;
+};
+
+struct Expression::Tree {
+    std::string text;
+    Location location;
+    /// The last is the whole expression.
+    std::vector<Term> terms;
+
+    [[noreturn]] void fail(std::size_t offset, std::string message) const;
+};
+
+/// The positions that `xy` or `bgr` name in a vector of that size; empty if they name none.
+std::vector<int> swizzle_components(std::string_view letters, int size);
+
+} // namespace pragmatte
