@@ -1,0 +1,11 @@
+// All that an operator sees, except the maths functions of its precision level.
+#ifndef PRAGMATTE_COMMON_CUH
+#define PRAGMATTE_COMMON_CUH
+
+#include "functions.cuh"
+#include "noise.cuh"
+#include "platform.cuh"
+#include "ramp.cuh"
+#include "vector.cuh"
+
+#endif

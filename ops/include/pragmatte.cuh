@@ -1,0 +1,15 @@
+// All that an operator sees, for editors: with `-include pragmatte.cuh`, clangd understands an operator file.
+#ifndef PRAGMATTE_PRAGMATTE_CUH
+#define PRAGMATTE_PRAGMATTE_CUH
+
+#include "common.cuh"
+#include "maths_medium.cuh"
+
+#ifndef connected
+#define connected(input) true
+#endif
+
+using namespace pragmatte;
+using namespace pragmatte::medium;
+
+#endif
