@@ -1,6 +1,7 @@
 // What the engine needs of a back end: memory, a compiler and a queue of launches. Any thread may call a device.
 #pragma once
 
+#include "host/base/cancellation.h"
 #include "host/base/hash.h"
 #include "pragma_parser/definition.h"
 
@@ -43,6 +44,8 @@ struct Launch {
     std::array<int, 2> blocks{1, 1};
     std::array<int, 2> threads{1, 1};
     std::size_t shared_bytes = 0;
+    /// If set, the CPU gives up between blocks, and throws Cancelled.
+    const Cancellation* cancellation = nullptr;
 };
 
 struct DeviceCounters {

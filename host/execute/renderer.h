@@ -32,7 +32,7 @@ struct KernelReport {
     /// A task's name, or `fused`.
     std::string kind;
     std::vector<std::string> nodes;
-    /// 0 if the result came from the cache.
+    /// Only kernels that ran are listed.
     double seconds = 0;
 };
 

@@ -85,8 +85,10 @@ struct Blend {
     std::optional<Channel> mask;
     bool invert_mask = false;
     double mix = 1;
-    /// Multiplies the result's colour by the original's alpha, where that is not 0.
-    bool premultiply = false;
+    /// Multiplies the result's colour by this alpha, where it is not 0.
+    std::optional<Channel> premultiply_by;
+    /// The function's own box. The stage's may be larger, to hold the original.
+    Box result_box;
 };
 
 /// A function of an operator file, called for each pixel. It can fuse with its neighbours.
@@ -129,6 +131,8 @@ struct Task {
     Extent extent = Extent::Region;
     /// It has no inputs, and fills its output on the host. Sources load side by side, before any kernel runs.
     bool is_source = false;
+    /// It runs an author's code, so it is waited for, and a fault on the device names its node.
+    bool may_fault = false;
     std::function<void(const TaskContext&)> run;
 };
 
@@ -147,9 +151,17 @@ struct Stage {
     Hash hash;
 };
 
+class StageGraph;
+
+/// The hash of everything that decides a call's result, given the stages that it reads.
+Hash hash_of(const Call& call, const StageGraph& stages);
+
 /// Stages in an order in which each reads only earlier ones.
 class StageGraph {
 public:
+    /// Copies do no arithmetic, so they take the loosest float mode that the project allows.
+    explicit StageGraph(FloatMode copy_mode = FloatMode::Fast) : copy_mode_(copy_mode) {}
+
     StageId add(Stage stage);
 
     const Stage& operator[](StageId id) const { return stages_[id]; }
@@ -164,6 +176,7 @@ public:
     StageId add_table(const std::string& node, std::shared_ptr<const std::vector<float>> values, const Hash& hash);
 
 private:
+    FloatMode copy_mode_;
     std::vector<Stage> stages_;
 };
 

@@ -1,0 +1,64 @@
+#include "host/device/raster.h"
+
+#include "host/base/error.h"
+
+#include <Imath/half.h>
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace pragmatte {
+namespace {
+
+template <class Stored>
+float load(const std::byte* bytes)
+{
+    Stored stored{};
+    std::memcpy(static_cast<void*>(&stored), bytes, sizeof stored);
+    return stored;
+}
+
+float decode(const std::byte* bytes, PixelType type)
+{
+    switch (type) {
+    case PixelType::Half:
+        return load<Imath::half>(bytes);
+    case PixelType::Uint8:
+        return load<std::uint8_t>(bytes) / 255;
+    case PixelType::Uint16:
+        return load<std::uint16_t>(bytes) / 65535;
+    default:
+        return load<float>(bytes);
+    }
+}
+
+} // namespace
+
+Raster Raster::allocate(Device& device, const Box& box, PixelType type, int components)
+{
+    Raster raster{box.empty() ? Box{} : box, type, components, nullptr};
+    if (raster.bytes() > device.total_memory())
+        throw DeviceError(fmt::format("an image of {} × {} pixels does not fit in the {} MB of {}", box.width(),
+                                      box.height(), device.total_memory() >> 20, device.name()));
+    if (!box.empty())
+        raster.buffer = std::make_shared<Buffer>(device, raster.bytes());
+    return raster;
+}
+
+RasterArgument Raster::argument(Access access) const
+{
+    return buffer ? RasterArgument{buffer->on_device(access), box} : RasterArgument{};
+}
+
+std::array<float, 4> Raster::at(int x, int y) const
+{
+    std::array<float, 4> pixel{};
+    if (!box.contains(x, y))
+        return pixel;
+    const std::byte* bytes = buffer->on_host(Access::Read) + offset(x, y);
+    for (int component = 0; component < components; ++component)
+        pixel[component] = decode(bytes + component * size_of(type), type);
+    return pixel;
+}
+
+} // namespace pragmatte

@@ -1,0 +1,96 @@
+// An input that is read anywhere, always safely. Beyond its box the edge pixels repeat on the sides where the box
+// reaches the format's edge, and the other sides are 0.
+#pragma once
+
+#include "pixel.cuh"
+#include "storage.cuh"
+
+namespace pragmatte {
+
+class Image {
+public:
+    /// What the host passes.
+    struct Layout {
+        /// The part of the image that has been computed.
+        Storage storage;
+        Box box;
+        /// Coordinates are clamped to this, which is the edge rule.
+        Box limits;
+        Format format;
+    };
+
+    __device__ Image(const Layout& layout, PixelType type) : layout_(layout), type_(type) {}
+
+    /// The whole box, whatever region is being computed.
+    __device__ Box box() const { return layout_.box; }
+    __device__ Format format() const { return layout_.format; }
+
+    __device__ float4 at(int i, int j) const
+    {
+        i = limit(i, layout_.limits.x, layout_.limits.r - 1);
+        j = limit(j, layout_.limits.y, layout_.limits.t - 1);
+        const Storage& stored = layout_.storage;
+        return stored.box.contains(i, j) ? load_pixel(stored.pixels, stored.index(i, j), type_) : float4(0.0f);
+    }
+
+    /// Bilinear; at a pixel's centre it is that pixel. A position that is not finite, or is huge, gives 0.
+    __device__ float4 sample(float2 position) const
+    {
+        if (!is_near(position.x) || !is_near(position.y))
+            return float4(0.0f);
+        const float2 from = position - 0.5f;
+        const int i = floor_to_int(from.x);
+        const int j = floor_to_int(from.y);
+        const float across = from.x - float(i);
+        return between(between(at(i, j), at(i + 1, j), across), between(at(i, j + 1), at(i + 1, j + 1), across),
+                       from.y - float(j));
+    }
+
+    /// Averaged over the parallelogram around `position` with the sides `dx` and `dy`: how far the position moves from
+    /// one output pixel to the next. Up to a pixel across, that is `sample(position)`.
+    __device__ float4 sample(float2 position, float2 dx, float2 dy) const
+    {
+        const int columns = taps_along(dx);
+        const int rows = taps_along(dy);
+        float4 sum(0.0f);
+        for (int row = 0; row < rows; ++row)
+            for (int column = 0; column < columns; ++column)
+                sum += sample(position + offset(dx, column, columns) + offset(dy, row, rows));
+        return sum * (1.0f / float(columns * rows));
+    }
+
+private:
+    static constexpr int most_taps = 32;
+
+    __device__ static int limit(int value, int low, int high)
+    {
+        return value < low ? low : value > high ? high : value;
+    }
+    __device__ static bool is_near(float value) { return value > -16777216.0f && value < 16777216.0f; }
+    __device__ static int floor_to_int(float value) { return int(value) - (float(int(value)) > value); }
+
+    /// A weight of 0 ignores `b`, so that a NaN does not spread to the pixels beside it.
+    __device__ static float4 between(float4 a, float4 b, float weight)
+    {
+        return weight == 0.0f ? a : a * (1.0f - weight) + b * weight;
+    }
+
+    /// Enough for the taps to be about a pixel apart.
+    __device__ static int taps_along(float2 side)
+    {
+        const float x = side.x < 0.0f ? -side.x : side.x;
+        const float y = side.y < 0.0f ? -side.y : side.y;
+        const float extent = x > y ? x : y;
+        return !(extent > 1.01f) ? 1 : extent >= float(most_taps) ? most_taps : int(extent + 0.99f);
+    }
+
+    __device__ static float2 offset(float2 side, int tap, int taps)
+    {
+        return taps == 1 ? float2(0.0f) : side * ((float(tap) + 0.5f) / float(taps) - 0.5f);
+    }
+
+    Layout layout_;
+    PixelType type_;
+};
+
+} // namespace pragmatte
