@@ -15,8 +15,24 @@ namespace pragmatte {
 
 /// Shows text as it is: `%` and `##` mean nothing.
 void label(std::string_view text, ImU32 ink = color::text, Font face = Font::Regular);
+/// The same, wrapped at the window's edge.
+void paragraph(std::string_view text, ImU32 ink = color::text, Font face = Font::Regular);
+ImVec2 text_size(std::string_view text, Font face = Font::Regular);
+/// One line, centred vertically in `place`, and cut short with an ellipsis. `align` is 0 for left and 1 for right.
+void draw_text(const ImRect& place, std::string_view text, ImU32 ink, float align = 0, Font face = Font::Regular);
+
 /// For the last item, once the pointer has rested on it.
 void tooltip(std::string_view text);
+/// The same for a place that is no item, while the pointer is over it.
+void tooltip(std::string_view text, const ImRect& place);
+/// For the event loop: the seconds until a tooltip that the last frame held back is due.
+std::optional<double> tooltip_delay();
+
+enum class Emphasis { Plain, Primary };
+bool button(const std::string& name, std::string_view text, Emphasis emphasis = Emphasis::Plain, float width = 0);
+bool checkbox(const std::string& name, bool& on);
+/// A row of tabs across the window. Returns the one that was clicked.
+std::optional<int> tab_bar(const std::string& name, std::span<const std::string> titles, int shown);
 
 /// A flat square button, lit while `on`.
 bool icon_button(const std::string& name, Icon icon, std::string_view tip, bool on = false);
@@ -26,6 +42,13 @@ bool toggle_button(const std::string& name, std::string_view text, std::string_v
 /// A drop-down menu. Returns the entry that was picked. A width of 0 fits the text.
 std::optional<int> menu(const std::string& name, std::string_view shown, std::span<const std::string> entries,
                         float width = 0);
+
+/// An entry of an open menu; its landmark is `menu.TEXT`.
+bool menu_item(const std::string& text, const std::string& chord = {}, bool checked = false, bool enabled = true);
+/// As ImGui's BeginPopup and BeginMenu, with a menu's spacing; end them with `end_popup` and `ImGui::EndMenu`.
+bool begin_popup(const char* name);
+void end_popup();
+bool begin_submenu(const std::string& text, bool enabled = true);
 
 struct NumberStyle {
     /// With a range the field is a slider, filled up to its value.
@@ -42,8 +65,15 @@ enum class Change { None, Dragged, Entered };
 /// Drag it (finer with Shift), or click it and type a number or arithmetic.
 Change number_field(const std::string& name, double& value, float width, const NumberStyle& style = {});
 
+/// As a field shows it: at most `digits` significant ones, and no trailing zeros.
+std::string number_text(double value, int digits = 5);
+
 /// Reports a change when the user presses Enter or leaves the field.
 bool text_field(const std::string& name, std::string& text, float width, std::string_view hint = {});
+/// Puts the keyboard in the field of that name that is drawn next, with its text selected.
+void focus_field(const std::string& name);
+/// A text field of several lines, where Enter starts a new one.
+bool text_area(const std::string& name, std::string& text, ImVec2 size);
 
 /// A row of controls across the window, on the bar colour. Put `ImGui::SameLine()` between them.
 void begin_toolbar(const char* name);

@@ -41,7 +41,7 @@ ImU32 category_color(std::string_view category);
 float px(float length);
 ImVec2 px(float x, float y);
 
-/// Inter, with digits of one width.
+/// Weights and sizes of Inter.
 enum class Font { Regular, Strong, Small, Large };
 ImFont* font(Font which);
 

@@ -1,0 +1,231 @@
+#include "ui/widgets/controls.h"
+
+#include "ui/widgets/landmarks.h"
+
+#include <algorithm>
+#include <cfloat>
+
+namespace pragmatte {
+namespace {
+
+struct Press {
+    ImRect place;
+    bool clicked = false;
+    bool hovered = false;
+};
+
+Press press(const std::string& name, float width, float height = ImGui::GetFrameHeight())
+{
+    const bool clicked = ImGui::InvisibleButton(name.c_str(), {std::max(width, 1.0f), height});
+    landmark(name);
+    return {{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, clicked, ImGui::IsItemHovered()};
+}
+
+void fill(const ImRect& place, ImU32 paint)
+{
+    ImGui::GetWindowDrawList()->AddRectFilled(place.Min, place.Max, ImGui::GetColorU32(paint),
+                                              ImGui::GetStyle().FrameRounding);
+}
+
+/// Draws the ground of a flat button, and returns the ink for what is on it.
+ImU32 flat_ground(const Press& state, bool on)
+{
+    if (on)
+        fill(state.place, with_alpha(color::accent, state.hovered ? 0.26f : 0.16f));
+    else if (state.hovered)
+        fill(state.place, color::control);
+    return on ? color::accent : state.hovered ? color::text : color::dim_text;
+}
+
+void push_menu_spacing()
+{
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(12, 9));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(14, 8));
+}
+
+std::optional<int> menu_entries(const std::string& name, std::string_view shown, std::span<const std::string> entries)
+{
+    std::optional<int> picked;
+    for (int index = 0; index < static_cast<int>(entries.size()); ++index) {
+        const std::string& entry = entries[index];
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const ImVec2 size(std::max(text_size(entry).x, ImGui::GetContentRegionAvail().x), ImGui::GetTextLineHeight());
+        ImGui::PushID(index);
+        if (ImGui::Selectable("##entry", entry == shown, ImGuiSelectableFlags_SpanAvailWidth, {text_size(entry).x, 0}))
+            picked = index;
+        ImGui::PopID();
+        landmark(name + "." + entry);
+        if (entry == shown)
+            ImGui::SetItemDefaultFocus();
+        draw_text({corner, corner + size}, entry, color::text);
+    }
+    return picked;
+}
+
+} // namespace
+
+bool button(const std::string& name, std::string_view text, Emphasis emphasis, float width)
+{
+    const bool primary = emphasis == Emphasis::Primary;
+    const Font face = primary ? Font::Strong : Font::Regular;
+    const Press state = press(name, std::max(width, text_size(text, face).x + px(24)));
+    fill(state.place, blend(primary ? color::accent : color::control, IM_COL32_WHITE, state.hovered ? 0.1f : 0));
+    draw_text(state.place, text, primary ? color::gap : color::text, 0.5f, face);
+    return state.clicked;
+}
+
+bool icon_button(const std::string& name, Icon icon, std::string_view tip, bool on)
+{
+    const Press state = press(name, ImGui::GetFrameHeight());
+    const ImU32 ink = flat_ground(state, on);
+    draw_icon(*ImGui::GetWindowDrawList(), icon, state.place.GetCenter(), px(14), ImGui::GetColorU32(ink));
+    tooltip(tip);
+    return state.clicked;
+}
+
+bool toggle_button(const std::string& name, std::string_view text, std::string_view tip, bool on)
+{
+    const Press state = press(name, std::max(ImGui::GetFrameHeight(), text_size(text).x + px(14)));
+    draw_text(state.place, text, flat_ground(state, on), 0.5f);
+    tooltip(tip);
+    return state.clicked;
+}
+
+bool checkbox(const std::string& name, bool& on)
+{
+    const Press state = press(name, px(17));
+    on = on != state.clicked;
+    const ImVec2 corner = ImFloor(state.place.GetCenter() - px(17, 17) / 2);
+    const ImRect box(corner, corner + px(17, 17));
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    fill(box, on ? color::accent : color::field);
+    if (on)
+        draw_icon(list, Icon::Check, box.GetCenter(), px(14), color::gap);
+    else
+        list.AddRect(box.Min, box.Max, ImGui::GetColorU32(state.hovered ? color::faint_text : color::hovered),
+                     ImGui::GetStyle().FrameRounding, 0, px(1));
+    return state.clicked;
+}
+
+std::optional<int> tab_bar(const std::string& name, std::span<const std::string> titles, int shown)
+{
+    const float width = ImGui::GetContentRegionAvail().x;
+    float natural = 0;
+    for (const std::string& title : titles)
+        natural += text_size(title).x;
+    const float padding = std::clamp(ImFloor((width - natural) / static_cast<float>(titles.size())), px(8), px(24));
+
+    std::optional<int> clicked;
+    const float right = ImGui::GetCursorScreenPos().x + width;
+    for (int index = 0; index < static_cast<int>(titles.size()); ++index) {
+        const float tab_width = text_size(titles[index]).x + padding;
+        if (index > 0 && ImGui::GetItemRectMax().x + tab_width <= right)
+            ImGui::SameLine(0, 0);
+        const Press state = press(name + "." + titles[index], tab_width, px(28));
+        if (state.clicked)
+            clicked = index;
+        draw_text(state.place, titles[index], index == shown || state.hovered ? color::text : color::dim_text, 0.5f);
+        if (index == shown)
+            ImGui::GetWindowDrawList()->AddRectFilled(state.place.GetBL() + ImVec2(ImFloor(padding / 3), -px(2)),
+                                                      state.place.Max - ImVec2(ImFloor(padding / 3), 0), color::accent);
+    }
+    return clicked;
+}
+
+bool begin_popup(const char* name)
+{
+    push_menu_spacing();
+    if (ImGui::BeginPopup(name, ImGuiWindowFlags_NoMove)) {
+        const bool innermost = GImGui->OpenPopupStack.Size == GImGui->BeginPopupStack.Size;
+        if (innermost && ImGui::IsKeyPressedMap(ImGuiKey_Escape))
+            ImGui::CloseCurrentPopup();
+        return true;
+    }
+    ImGui::PopStyleVar(2);
+    return false;
+}
+
+void end_popup()
+{
+    ImGui::EndPopup();
+    ImGui::PopStyleVar(2);
+}
+
+bool begin_submenu(const std::string& text, bool enabled)
+{
+    const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset);
+    landmark("menu." + text, {corner, corner + text_size(text)});
+    return ImGui::BeginMenu(text.c_str(), enabled);
+}
+
+bool menu_item(const std::string& text, const std::string& chord, bool checked, bool enabled)
+{
+    const bool picked = ImGui::MenuItem(text.c_str(), chord.c_str(), checked, enabled);
+    landmark("menu." + text);
+    return picked;
+}
+
+std::optional<int> menu(const std::string& name, std::string_view shown, std::span<const std::string> entries,
+                        float width)
+{
+    const Press state = press(name, width > 0 ? width : text_size(shown).x + px(32));
+    const ImRect& place = state.place;
+    fill(place, state.hovered ? color::hovered : color::control);
+    draw_text({place.Min + px(8, 0), place.Max - px(20, 0)}, shown, color::text);
+    draw_icon(*ImGui::GetWindowDrawList(), Icon::Down, {place.Max.x - px(11), place.GetCenter().y}, px(12),
+              ImGui::GetColorU32(color::dim_text));
+    if (state.clicked)
+        ImGui::OpenPopup(name.c_str());
+    if (!ImGui::IsPopupOpen(name.c_str()))
+        return std::nullopt;
+
+    const float screen = ImGui::GetIO().DisplaySize.y;
+    const float wanted = static_cast<float>(entries.size()) * (ImGui::GetTextLineHeight() + px(8)) + px(10);
+    const bool below = screen - place.Max.y >= std::min(wanted, place.Min.y);
+    float widest = place.GetWidth();
+    for (const std::string& entry : entries)
+        widest = std::max(widest, text_size(entry).x + px(34));
+    const float left = std::max(0.0f, std::min(place.Min.x, ImGui::GetIO().DisplaySize.x - widest));
+    ImGui::SetNextWindowPos({left, below ? place.Max.y + px(2) : place.Min.y - px(2)}, 0, {0, below ? 0.0f : 1.0f});
+    ImGui::SetNextWindowSizeConstraints({place.GetWidth(), 0},
+                                        {FLT_MAX, (below ? screen - place.Max.y : place.Min.y) - px(8)});
+    const ImGuiLastItemData closed_menu = GImGui->LastItemData;
+    std::optional<int> picked;
+    if (begin_popup(name.c_str())) {
+        picked = menu_entries(name, shown, entries);
+        end_popup();
+    }
+    GImGui->LastItemData = closed_menu;
+    return picked;
+}
+
+void begin_toolbar(const char* name)
+{
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, color::bar);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(6, 4));
+    ImGui::BeginChild(name, {0, ImGui::GetFrameHeight() + 2 * px(4)}, false,
+                      ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NoScrollbar |
+                          ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
+}
+
+void end_toolbar()
+{
+    ImGui::PopStyleVar();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    ImGui::EndChild();
+    ImGui::PopStyleVar();
+}
+
+void toolbar_divider()
+{
+    ImGui::SameLine();
+    ImGui::Dummy({px(5), ImGui::GetFrameHeight()});
+    const ImVec2 top = ImGui::GetItemRectMin() + px(2, 4);
+    ImGui::GetWindowDrawList()->AddRectFilled(top, {top.x + px(1), ImGui::GetItemRectMax().y - px(4)}, color::line);
+    ImGui::SameLine();
+}
+
+} // namespace pragmatte

@@ -1,0 +1,175 @@
+#include "ui/widgets/controls.h"
+#include "ui/widgets/landmarks.h"
+
+#include <fmt/format.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+/// Only one field at a time is dragged or typed in.
+struct Interaction {
+    ImGuiID typed_in = 0;
+    int began_frame = 0;
+    int last_frame = 0;
+    std::string draft;
+    std::string original;
+    /// The frame in which Tab left a field, for the next one to take over.
+    int tabbed_frame = -1;
+
+    bool dragging = false;
+    /// Before rounding, so that slow drags add up.
+    double exact = 0;
+    double per_pixel = 0;
+} interaction;
+
+double constrained(double value, const NumberStyle& style)
+{
+    if (style.whole)
+        value = std::round(value);
+    if (style.range && style.range->clamps_low)
+        value = std::max(value, style.range->low);
+    if (style.range && style.range->clamps_high)
+        value = std::min(value, style.range->high);
+    return value;
+}
+
+std::optional<double> arithmetic(const std::string& text)
+{
+    try {
+        const ExpressionValue result =
+            Expression::parse(text).evaluate([](const Reference&) { return std::optional<ExpressionValue>(); });
+        if (result.size == 1 && std::isfinite(result[0]))
+            return result[0];
+    } catch (const ParseError&) {
+        // The field goes back to the value that it had.
+    }
+    return std::nullopt;
+}
+
+void begin_typing(ImGuiID id, double value)
+{
+    interaction.typed_in = id;
+    interaction.began_frame = interaction.last_frame = ImGui::GetFrameCount();
+    interaction.tabbed_frame = -1;
+    interaction.draft = interaction.original = number_text(value, 9);
+}
+
+Change type(const std::string& name, double& value, float width, const NumberStyle& style)
+{
+    const std::string hidden = "###" + name;
+    const bool starting = ImGui::GetFrameCount() == interaction.began_frame + 1;
+    interaction.last_frame = ImGui::GetFrameCount();
+    if (starting)
+        focus_field(name);
+    ImGui::SetNextItemWidth(width);
+    // Asking for completion keeps Tab from ImGui's own order of fields, which has no sliders.
+    ImGui::InputText(hidden.c_str(), &interaction.draft,
+                     ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CallbackCompletion,
+                     [](ImGuiInputTextCallbackData*) {
+                         interaction.tabbed_frame = ImGui::GetFrameCount();
+                         return 0;
+                     });
+    landmark(name);
+    ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), color::accent,
+                                        ImGui::GetStyle().FrameRounding, 0, px(1));
+    if (interaction.tabbed_frame == ImGui::GetFrameCount())
+        ImGui::ClearActiveID();
+    if (ImGui::IsItemActive())
+        return Change::None;
+    interaction.typed_in = 0;
+    const std::optional<double> typed = arithmetic(interaction.draft);
+    if (!typed || interaction.draft == interaction.original)
+        return Change::None;
+    value = constrained(*typed, style);
+    return Change::Entered;
+}
+
+double drag_rate(double value, float width, const NumberStyle& style)
+{
+    if (style.range && style.range->high > style.range->low)
+        return (style.range->high - style.range->low) / std::max(width, px(120));
+    return std::max(style.whole ? 0.2 : 0.005, std::abs(value) / 200) / px(100) * 100;
+}
+
+Change drag(double& value, float width, const NumberStyle& style)
+{
+    float moved = ImGui::GetIO().MouseDelta.x;
+    if (!interaction.dragging) {
+        moved = ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, px(3)).x;
+        if (moved == 0)
+            return Change::None;
+        interaction.dragging = true;
+        interaction.exact = value;
+        interaction.per_pixel = drag_rate(value, width, style);
+    }
+    if (moved == 0)
+        return Change::None;
+    const double rate = interaction.per_pixel * (ImGui::GetIO().KeyShift ? 0.1 : 1);
+    interaction.exact = constrained(interaction.exact + moved * rate, {style.range});
+    // Dividing by a power of ten gives the double that the shortest decimal reads back as.
+    const double steps_per_unit = std::pow(10, std::max(0.0, -std::floor(std::log10(rate))));
+    const double next = constrained(std::round(interaction.exact * steps_per_unit) / steps_per_unit, style);
+    return std::exchange(value, next) == next ? Change::None : Change::Dragged;
+}
+
+void paint(const ImRect& place, double value, const NumberStyle& style)
+{
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float rounding = ImGui::GetStyle().FrameRounding;
+    const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+    list.AddRectFilled(place.Min, place.Max, ImGui::GetColorU32(lit ? color::canvas : color::field), rounding);
+    if (style.range && style.range->high > style.range->low && std::isfinite(value)) {
+        const double part = std::clamp((value - style.range->low) / (style.range->high - style.range->low), 0.0, 1.0);
+        const ImU32 level = ImGui::IsItemActive() ? blend(color::field, color::accent, 0.4f)
+                            : lit                 ? color::hovered
+                                                  : color::control;
+        list.PushClipRect(place.Min, {place.Min.x + place.GetWidth() * static_cast<float>(part), place.Max.y}, true);
+        list.AddRectFilled(place.Min, place.Max, ImGui::GetColorU32(level), rounding);
+        list.PopClipRect();
+    }
+    ImRect inside(place.Min + px(7, 0), place.Max - px(3, 0));
+    if (!style.prefix.empty()) {
+        draw_text(inside, style.prefix, style.prefix_ink);
+        inside.Min.x += text_size(style.prefix).x + px(5);
+    }
+    int digits = 6;
+    while (digits > 2 && text_size(number_text(value, digits)).x > inside.GetWidth())
+        --digits;
+    draw_text(inside, number_text(value, digits), style.ink);
+}
+
+} // namespace
+
+std::string number_text(double value, int digits)
+{
+    if (std::abs(value) < 1e9 && std::abs(value) >= std::pow(10, digits - 1))
+        return fmt::format("{:.0f}", value);
+    return fmt::format("{:.{}g}", value == 0 ? 0.0 : value, digits);
+}
+
+Change number_field(const std::string& name, double& value, float width, const NumberStyle& style)
+{
+    const ImGuiID id = ImGui::GetID(name.c_str());
+    if (interaction.typed_in == id && interaction.last_frame == ImGui::GetFrameCount() - 1)
+        return type(name, value, width, style);
+
+    const bool released = ImGui::InvisibleButton(name.c_str(), {std::max(width, 1.0f), ImGui::GetFrameHeight()});
+    landmark(name);
+    if (ImGui::IsItemActivated())
+        interaction.dragging = false;
+    const Change change = ImGui::IsItemActive() ? drag(value, width, style) : Change::None;
+    const bool enabled = (GImGui->CurrentItemFlags & ImGuiItemFlags_Disabled) == 0;
+    if ((released && !interaction.dragging) || (enabled && interaction.tabbed_frame == ImGui::GetFrameCount()))
+        begin_typing(id, value);
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    paint({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, value, style);
+    return change;
+}
+
+} // namespace pragmatte

@@ -1,0 +1,142 @@
+// Labels, tooltips and text fields.
+#include "ui/widgets/controls.h"
+#include "ui/widgets/landmarks.h"
+
+#include <imgui_stdlib.h>
+
+#include <cfloat>
+#include <map>
+
+namespace pragmatte {
+namespace {
+
+constexpr double tooltip_seconds = 0.55;
+
+/// Where the pointer rests, and since when.
+struct Rest {
+    ImVec2 corner;
+    double since = 0;
+    int last_frame = -2;
+} rest;
+
+/// The text of the fields that are being typed in. Two overlap for a frame when the focus moves.
+std::map<ImGuiID, std::string> drafts;
+
+template <class Input>
+bool edit_text(const std::string& name, std::string& text, const Input& input)
+{
+    const std::string hidden = "###" + name;
+    const ImGuiID id = ImGui::GetID(hidden.c_str());
+    const auto kept = drafts.extract(id);
+    std::string draft = kept && GImGui->ActiveIdPreviousFrame == id ? kept.mapped() : text;
+    input(hidden.c_str(), draft);
+    landmark(name);
+    if (ImGui::IsItemActive()) {
+        ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), color::accent,
+                                            ImGui::GetStyle().FrameRounding, 0, px(1));
+        drafts[id] = draft;
+        return false;
+    }
+    if (draft == text)
+        return false;
+    text = draft;
+    return true;
+}
+
+} // namespace
+
+void label(std::string_view text, ImU32 ink, Font face)
+{
+    ImGui::PushFont(font(face));
+    ImGui::PushStyleColor(ImGuiCol_Text, ink);
+    const char* begin = text.empty() ? "" : text.data();
+    ImGui::TextUnformatted(begin, begin + text.size());
+    ImGui::PopStyleColor();
+    ImGui::PopFont();
+}
+
+void paragraph(std::string_view text, ImU32 ink, Font face)
+{
+    ImGui::PushTextWrapPos(0);
+    label(text, ink, face);
+    ImGui::PopTextWrapPos();
+}
+
+ImVec2 text_size(std::string_view text, Font face)
+{
+    const ImFont& type = *font(face);
+    if (text.empty())
+        return {0, type.FontSize};
+    const ImVec2 size = type.CalcTextSizeA(type.FontSize, FLT_MAX, 0, text.data(), text.data() + text.size());
+    return {ImCeil(size.x), size.y};
+}
+
+void draw_text(const ImRect& place, std::string_view text, ImU32 ink, float align, Font face)
+{
+    if (text.empty())
+        return;
+    const ImFont& type = *font(face);
+    std::string shown(text.substr(0, text.find('\n')));
+    if (shown.size() < text.size() || text_size(shown, face).x > place.GetWidth()) {
+        const char* end = nullptr;
+        type.CalcTextSizeA(type.FontSize, place.GetWidth() - text_size("…", face).x, 0, shown.c_str(), nullptr, &end);
+        shown.replace(end - shown.c_str(), std::string::npos, "…");
+    }
+    const ImVec2 spare = place.GetSize() - text_size(shown, face);
+    ImGui::GetWindowDrawList()->AddText(&type, type.FontSize, ImFloor(place.Min + spare * ImVec2(align, 0.5f)),
+                                        ImGui::GetColorU32(ink), shown.c_str());
+}
+
+void tooltip(std::string_view text)
+{
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled))
+        tooltip(text, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()});
+}
+
+void tooltip(std::string_view text, const ImRect& place)
+{
+    if (text.empty() || ImGui::IsAnyMouseDown() || ImGui::GetIO().WantTextInput)
+        return;
+    if (rest.last_frame < ImGui::GetFrameCount() - 1 || rest.corner.x != place.Min.x || rest.corner.y != place.Min.y)
+        rest = {place.Min, ImGui::GetTime()};
+    rest.last_frame = ImGui::GetFrameCount();
+    if (tooltip_delay())
+        return;
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(9, 6));
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(px(380));
+    label(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar(2);
+}
+
+std::optional<double> tooltip_delay()
+{
+    const double left = rest.since + tooltip_seconds - ImGui::GetTime();
+    return rest.last_frame == ImGui::GetFrameCount() && left > 0 ? std::optional(left) : std::nullopt;
+}
+
+bool text_field(const std::string& name, std::string& text, float width, std::string_view hint)
+{
+    return edit_text(name, text, [&](const char* id, std::string& draft) {
+        ImGui::SetNextItemWidth(width);
+        ImGui::InputTextWithHint(id, std::string(hint).c_str(), &draft);
+    });
+}
+
+void focus_field(const std::string& name)
+{
+    // Unlike SetKeyboardFocusHere, this takes effect in the same frame, so no key press is lost.
+    GImGui->NavActivateInputId = ImGui::GetID(("###" + name).c_str());
+    GImGui->NavActivateFlags = ImGuiActivateFlags_PreferInput;
+}
+
+bool text_area(const std::string& name, std::string& text, ImVec2 size)
+{
+    return edit_text(name, text,
+                     [&](const char* id, std::string& draft) { ImGui::InputTextMultiline(id, &draft, size); });
+}
+
+} // namespace pragmatte
