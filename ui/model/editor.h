@@ -42,13 +42,13 @@ struct Scene {
     std::uint64_t revision = 0;
 };
 
-struct Problem {
+struct NodeProblem {
     Severity severity = Severity::Error;
     std::string message;
 };
 
 /// By node.
-using Problems = std::map<std::string, Problem, std::less<>>;
+using Problems = std::map<std::string, NodeProblem, std::less<>>;
 
 struct Message {
     enum class Kind { Note, Warning, Error };
