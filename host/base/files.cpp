@@ -42,15 +42,19 @@ fs::path find_resources()
 
 } // namespace
 
-std::string read_file(const std::string& path)
+std::string read_file(const std::string& path, std::size_t size_limit)
 {
     const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
     if (!file)
         fail("read", path);
     std::string bytes;
     std::array<char, 1 << 16> block;
-    while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get()))
+    while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+        if (count > size_limit - bytes.size())
+            throw Error(
+                fmt::format("cannot read \"{}\": it is larger than the limit of {} MiB", path, size_limit >> 20));
         bytes.append(block.data(), count);
+    }
     if (std::ferror(file.get()))
         fail("read", path);
     return bytes;

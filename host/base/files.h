@@ -8,7 +8,7 @@
 namespace pragmatte {
 
 /// Throws Error with the path and the system's reason.
-std::string read_file(const std::string& path);
+std::string read_file(const std::string& path, std::size_t size_limit = std::string::npos);
 
 /// A file that appears under its name complete or not at all: write to `temporary_path()`, then commit.
 /// Without a commit the temporary file is removed.

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pragmatte {
@@ -21,18 +22,27 @@ struct Node {
     std::optional<std::array<double, 2>> at;
     /// An object of the keys that have no field here, which saving keeps.
     Value extra = Value::Object{};
+    /// The operator's `opversion` when the node was saved.
+    std::optional<int> version;
 
     bool operator==(const Node&) const = default;
 };
+
+using NodeMap = std::map<std::string, Node, std::less<>>;
 
 struct Graph {
     /// Where relative paths start from; empty for a graph that was never saved.
     std::string file;
     Value project = Value::Object{};
-    std::map<std::string, Node, std::less<>> nodes;
+    NodeMap nodes;
     Value extra = Value::Object{};
 
     bool operator==(const Graph&) const = default;
 };
+
+/// Throws Error with the nearest valid name.
+const Node& find_node(const Graph& graph, std::string_view name);
+/// `no node "plat" (did you mean "plate"?)`.
+std::string no_such_node(const NodeMap& nodes, std::string_view name);
 
 } // namespace pragmatte

@@ -4,6 +4,7 @@
 #include "host/base/value.h"
 #include "pragma_parser/definition.h"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,7 +18,24 @@ struct ParameterValue {
     /// A string, or a menu's token.
     std::string text;
     Value object;
+
+    bool operator==(const ParameterValue&) const = default;
 };
+
+bool is_menu(const ParameterDefinition& parameter);
+/// Whether keys and expressions apply: numbers, vectors, toggles and menus.
+bool can_animate(const ParameterDefinition& parameter);
+
+ParameterValue default_value(const ParameterDefinition& parameter);
+/// From a constant as a graph file would state it. Throws Error if it does not suit the parameter.
+ParameterValue read_constant(const ParameterDefinition& parameter, const Value& constant);
+/// As a saved graph states it.
+Value to_value(const ParameterDefinition& parameter, const ParameterValue& value);
+/// Nothing for what no expression can hold: ramps, objects and arrays of more than four numbers.
+std::optional<ExpressionValue> to_expression_value(const ParameterDefinition& parameter, const ParameterValue& value);
+
+/// The position of a parameter. Throws Error with the nearest valid name.
+std::size_t parameter_index(const OpDefinition& definition, std::string_view name);
 
 /// A value for each parameter of a definition, which must outlive it. Asking for a name that the definition lacks is a
 /// mistake in the program, and throws std::logic_error.

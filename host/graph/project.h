@@ -37,4 +37,8 @@ struct Project {
 /// Throws Error for a setting that is unknown or has a bad value.
 Project read_project(const Graph& graph);
 
+/// From the words of the pragmas, the project and the command line. Both throw Error with the nearest valid word.
+Precision read_precision(std::string_view word);
+FloatMode read_float_mode(std::string_view word);
+
 } // namespace pragmatte

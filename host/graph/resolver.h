@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace pragmatte {
 
@@ -18,6 +19,8 @@ public:
 
     /// Throws NodeError for an unknown node, operator or parameter, a bad value, or a cycle between expressions.
     Parameters resolve(const std::string& node, double time);
+    /// One parameter, whatever is wrong with the node's others.
+    ParameterValue resolve(const std::string& node, std::string_view parameter, double time);
 
 private:
     struct State;

@@ -4,6 +4,8 @@
 #include "host/library/operator.h"
 
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,13 @@ namespace pragmatte {
 
 /// `plugin_folders`, `$PRAGMATTE_PLUGIN_PATH`, the user's plugins, then the installed `plugins/` and `ops/`.
 std::vector<std::string> search_path(const std::vector<std::string>& plugin_folders = {});
+
+struct BrokenOperator {
+    std::string name;
+    std::string file;
+    /// The located message.
+    std::string error;
+};
 
 /// A snapshot of the search path and the C++ nodes, safe to read from any thread. A broken file costs only its own
 /// node.
@@ -28,7 +37,24 @@ public:
     /// Takes precedence over an operator of the same name.
     void add(OperatorHandle op);
 
+    const std::vector<std::string>& folders() const { return folders_; }
+    const std::vector<BrokenOperator>& broken() const { return broken_; }
+
+    /// The library as its folders are now, or nothing if no operator file or include has been added, changed or
+    /// removed. Only changed files are read, and one that no longer parses keeps its last good version.
+    std::optional<Library> reloaded() const;
+
 private:
+    struct File;
+    using Files = std::vector<std::shared_ptr<const File>>;
+
+    Files scan() const;
+    void index();
+
+    std::vector<std::string> folders_;
+    Files files_;
+    std::vector<OperatorHandle> added_;
+    std::vector<BrokenOperator> broken_;
     std::map<std::string, OperatorHandle, std::less<>> operators_;
 };
 

@@ -4,6 +4,7 @@
 #include "host/base/hash.h"
 #include "pragma_parser/parse.h"
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -45,8 +46,16 @@ struct Operator {
 
 using OperatorHandle = std::shared_ptr<const Operator>;
 
-/// Throws Error with the located message.
-OperatorHandle load_operator(const std::string& file);
+/// The C++ nodes. Throws Error if a declaration does not parse.
+const std::vector<OperatorHandle>& native_operators();
+
+/// For an operator file, and for each file that it includes.
+constexpr std::size_t operator_bytes_limit = std::size_t{4} << 20;
+
+/// Throws Error with the located message. `files_read` gets the path of each file just before it is read, missing
+/// includes too.
+OperatorHandle load_operator(const std::string& file, const std::string& category = {},
+                             const std::function<void(const std::string& path)>& files_read = {});
 
 /// An operator that is no node of its own, but serves a C++ node: a resource such as `host/kernels/resample.cu`,
 /// loaded once.

@@ -1,0 +1,105 @@
+#include "host/graph/overrides.h"
+
+#include "host/base/error.h"
+#include "host/graph/animation.h"
+#include "host/graph/literals.h"
+#include "host/graph/parameters.h"
+#include "host/graph/project.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+std::pair<std::string_view, std::string_view> split_assignment(std::string_view assignment, std::string_view form)
+{
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos || equals == 0)
+        throw_expected(form, std::string(assignment));
+    return {trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1)};
+}
+
+std::optional<Value> read_number_list(std::string_view text)
+{
+    Value::Array numbers;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const auto number = as_number(std::string(text.substr(start, end - start)));
+        if (!number)
+            return std::nullopt;
+        numbers.emplace_back(*number);
+        start = end + 1;
+    }
+    return numbers.size() == 1 ? numbers.front() : Value(numbers);
+}
+
+/// Only what is plainly meant as JSON: a quoted text, a list of texts or an expression.
+Value read_typed_text(std::string_view text)
+{
+    const Value value = read_typed_value(text);
+    const bool is_list = value.array() && !value.array()->empty() && value.array()->front().text();
+    return value.text() || is_list || expression_text(value) ? value : std::string(text);
+}
+
+} // namespace
+
+Value read_typed_value(std::string_view text)
+{
+    if (auto numbers = read_number_list(text))
+        return std::move(*numbers);
+    try {
+        return parse_json(text, "the value");
+    } catch (const Error&) {
+        return std::string(text);
+    }
+}
+
+void set_parameter(Node& node, const Library& library, std::string_view assignment)
+{
+    const auto [name, text] = split_assignment(assignment, "PARAM=VALUE");
+    const OpDefinition& definition = library.get(node.op)->definition;
+    const ParameterDefinition& parameter = definition.parameters[parameter_index(definition, name)];
+    Value value = parameter.type == ValueType::String ? read_typed_text(text) : read_typed_value(text);
+    if (!is_animated(value))
+        Parameters(definition).set(name, value);
+    node.params.set(name, std::move(value));
+}
+
+void apply_override(Graph& graph, const Library& library, std::string_view assignment)
+{
+    try {
+        const auto [target, text] = split_assignment(assignment, "NODE.PARAM=VALUE");
+        const std::size_t dot = target.find('.');
+        if (dot == std::string_view::npos)
+            throw_expected("NODE.PARAM=VALUE", std::string(assignment));
+        const std::string_view name = target.substr(0, dot);
+        const auto node = graph.nodes.find(name);
+        if (node != graph.nodes.end()) {
+            set_parameter(node->second, library, assignment.substr(assignment.find('.') + 1));
+        } else if (name == "project") {
+            Graph alone;
+            alone.project.set(target.substr(dot + 1), read_typed_value(text));
+            read_project(alone);
+            graph.project.set(target.substr(dot + 1), read_typed_value(text));
+        } else {
+            throw Error(no_such_node(graph.nodes, name));
+        }
+    } catch (const Error& error) {
+        throw Error(fmt::format("--set {}: {}", assignment, error.what()));
+    }
+}
+
+void apply_variable(Graph& graph, std::string_view assignment)
+{
+    const auto [name, text] = split_assignment(assignment, "--var NAME=VALUE");
+    const Value* stated = graph.project.find("vars");
+    Value vars = stated ? *stated : Value();
+    vars.set(name, std::string(text));
+    graph.project.set("vars", std::move(vars));
+}
+
+} // namespace pragmatte

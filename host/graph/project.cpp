@@ -1,0 +1,182 @@
+#include "host/graph/project.h"
+
+#include "host/base/error.h"
+#include "host/graph/literals.h"
+#include "pragma_parser/suggest.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class T, std::size_t Count>
+T look_up(std::string_view kind, std::string_view word, const std::array<std::pair<std::string_view, T>, Count>& table)
+{
+    std::vector<std::string> names;
+    for (const auto& [name, entry] : table) {
+        if (equal_ignoring_case(name, word))
+            return entry;
+        names.emplace_back(name);
+    }
+    throw Error(fmt::format("no {} \"{}\"{}", kind, word, did_you_mean(word, names)));
+}
+
+const std::string& read_text(const Value& value)
+{
+    if (!value.text())
+        throw_expected("a text", value);
+    return *value.text();
+}
+
+double read_positive(const Value& value)
+{
+    const auto number = as_number(value);
+    if (!number || *number <= 0)
+        throw_expected("a number above 0", value);
+    return *number;
+}
+
+/// Two whole numbers: an array, or a text with a separator between them, as in `1920x1080`.
+std::optional<std::array<int, 2>> read_pair(const Value& value, char separator)
+{
+    std::optional<int> first;
+    std::optional<int> second;
+    if (const Value::Array* pair = value.array(); pair && pair->size() == 2) {
+        first = as_integer(pair->front());
+        second = as_integer(pair->back());
+    } else if (const std::string* text = value.text(); text && text->find(separator, 1) != std::string::npos) {
+        first = as_integer(text->substr(0, text->find(separator, 1)));
+        second = as_integer(text->substr(text->find(separator, 1) + 1));
+    }
+    return first && second ? std::optional(std::array{*first, *second}) : std::nullopt;
+}
+
+void read_format(Project& project, const Value& value)
+{
+    const auto size = read_pair(value, 'x');
+    const auto fits = [](int side) { return side >= 1 && side <= coordinate_limit; };
+    if (!size || !fits(size->front()) || !fits(size->back()))
+        throw_expected(fmt::format("[width, height], each from 1 to {}", coordinate_limit), value);
+    project.format.width = size->front();
+    project.format.height = size->back();
+}
+
+void read_frames(Project& project, const Value& value)
+{
+    const auto single = as_integer(value);
+    const auto range = single ? std::array{*single, *single} : read_pair(value, '-');
+    if (!range || range->front() > range->back())
+        throw_expected("[first, last]", value);
+    project.first_frame = range->front();
+    project.last_frame = range->back();
+}
+
+void read_vars(Project& project, const Value& value)
+{
+    if (!value.object())
+        throw_expected("an object of names and texts", value);
+    for (const auto& [name, text] : *value.object())
+        project.vars[name] = text.number() ? to_json(text) : read_text(text);
+}
+
+template <std::string Project::*Field>
+void read_field(Project& project, const Value& value)
+{
+    project.*Field = read_text(value);
+}
+
+using Setting = void (*)(Project& project, const Value& value);
+
+const std::array<std::pair<std::string_view, Setting>, 12> settings{{
+    {"format", read_format},
+    {"pixel_aspect", [](Project& project, const Value& value) { project.format.pixel_aspect = read_positive(value); }},
+    {"frames", read_frames},
+    {"fps", [](Project& project, const Value& value) { project.fps = read_positive(value); }},
+    {"precision", [](Project& project, const Value& value) { project.precision = read_precision(read_text(value)); }},
+    {"float_mode",
+     [](Project& project, const Value& value) { project.float_mode = read_float_mode(read_text(value)); }},
+    {"ocio", read_field<&Project::ocio>},
+    {"colorspace_8bit", read_field<&Project::colorspace_8bit>},
+    {"colorspace_16bit", read_field<&Project::colorspace_16bit>},
+    {"colorspace_log", read_field<&Project::colorspace_log>},
+    {"colorspace_float", read_field<&Project::colorspace_float>},
+    {"vars", read_vars},
+}};
+
+std::string variable(const Project& project, const std::string& name, std::string_view path)
+{
+    if (const auto found = project.vars.find(name); found != project.vars.end())
+        return found->second;
+    if (const char* value = std::getenv(name.c_str()))
+        return value;
+    throw Error(fmt::format("${{{0}}} in \"{1}\" is not set: give it with --var {0}=VALUE, the project's \"vars\" or "
+                            "the environment",
+                            name, path));
+}
+
+} // namespace
+
+std::string Project::resolve_path(std::string_view path) const
+{
+    std::string expanded;
+    for (std::size_t at = 0; at < path.size();) {
+        const std::string_view rest = path.substr(at);
+        if (rest.starts_with("$${")) {
+            expanded += "${";
+            at += 3;
+        } else if (const std::size_t end = rest.starts_with("${") ? rest.find('}') : 0; end && end < rest.size()) {
+            expanded += variable(*this, std::string(rest.substr(2, end - 2)), path);
+            at += end + 1;
+        } else {
+            expanded += path[at++];
+        }
+    }
+    if (expanded.find('\0') != std::string::npos)
+        throw Error("a path cannot contain the character U+0000");
+    return expanded.empty() ? expanded : (fs::path(folder) / expanded).string();
+}
+
+Project read_project(const Graph& graph)
+{
+    Project project;
+    project.folder = fs::path(graph.file).parent_path().string();
+    if (!graph.project.object())
+        return project;
+    for (const auto& [name, value] : *graph.project.object()) {
+        const Setting read = look_up("project setting", name, settings);
+        try {
+            if (!value.is_null())
+                read(project, value);
+        } catch (const Error& error) {
+            throw Error(fmt::format("project setting \"{}\": {}", name, error.what()));
+        }
+    }
+    return project;
+}
+
+Precision read_precision(std::string_view word)
+{
+    return look_up<Precision, 4>("precision", word,
+                                 {{{"low", Precision::Low},
+                                   {"medium", Precision::Medium},
+                                   {"standard", Precision::Medium},
+                                   {"high", Precision::High}}});
+}
+
+FloatMode read_float_mode(std::string_view word)
+{
+    return look_up<FloatMode, 4>("float mode", word,
+                                 {{{"fast", FloatMode::Fast},
+                                   {"strict", FloatMode::Strict},
+                                   {"default", FloatMode::Strict},
+                                   {"deterministic", FloatMode::Deterministic}}});
+}
+
+} // namespace pragmatte

@@ -1,0 +1,201 @@
+#include "host/library/library.h"
+
+#include "host/base/error.h"
+#include "host/base/files.h"
+#include "pragma_parser/suggest.h"
+
+#include <fmt/core.h>
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <set>
+#include <sstream>
+
+namespace pragmatte {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Enough of a file's status to tell that it has changed. All 0 for a missing file.
+using Stamp = std::array<std::int64_t, 4>;
+
+Stamp stamp_of(const std::string& path)
+{
+    struct stat status {};
+    stat(path.c_str(), &status);
+    return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+struct Found {
+    std::string path;
+    std::string category;
+};
+
+/// A folder's own operator files, then its sub-folders', each by name. Links are followed, but no folder twice.
+void find_files(const fs::path& folder, const fs::path& category, std::set<fs::path>& visited,
+                std::vector<Found>& found)
+{
+    std::error_code problem;
+    if (!visited.insert(fs::canonical(folder, problem)).second)
+        return;
+    std::set<fs::directory_entry> entries;
+    for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end; entry.increment(problem)) {
+        if (!entry->path().filename().string().starts_with('.'))
+            entries.insert(*entry);
+    }
+    for (const fs::directory_entry& entry : entries) {
+        if (entry.path().extension() == ".cu" && entry.is_regular_file(problem))
+            found.push_back({entry.path().string(), category.string()});
+    }
+    for (const fs::directory_entry& entry : entries) {
+        if (entry.is_directory(problem) && entry.path().filename() != "include")
+            find_files(entry.path(), category / entry.path().filename(), visited, found);
+    }
+}
+
+/// The name that a file which does not parse would have had: its `opname`, or else the file's own.
+std::string intended_name(const std::string& path)
+{
+    try {
+        std::istringstream lines(read_file(path, operator_bytes_limit));
+        for (std::string line; std::getline(lines, line);) {
+            std::erase_if(line, [](char letter) { return letter == '"' || letter == '\''; });
+            std::array<std::string, 3> words;
+            if (std::istringstream(line) >> words[0] >> words[1] >> words[2] && words[0].ends_with("#pragma") &&
+                words[1] == "opname")
+                return words[2];
+        }
+    } catch (const Error&) {
+        // The file's record already says that it cannot be read.
+    }
+    return fs::path(path).stem().string();
+}
+
+} // namespace
+
+struct Library::File {
+    std::string path;
+    std::string name;
+    /// Of the file and of all that it includes.
+    std::map<std::string, Stamp> stamps;
+    /// The last version that parsed, if one did.
+    OperatorHandle op;
+    std::string error;
+
+    File(const Found& found, OperatorHandle last_good) : path(found.path), op(std::move(last_good))
+    {
+        try {
+            op = load_operator(path, found.category, [&](const std::string& read) { stamps[read] = stamp_of(read); });
+        } catch (const Error& failure) {
+            error = failure.what();
+        }
+        name = op ? op->definition.name : intended_name(path);
+    }
+
+    bool is_current() const
+    {
+        return std::all_of(stamps.begin(), stamps.end(), [](const auto& s) { return stamp_of(s.first) == s.second; });
+    }
+};
+
+std::vector<std::string> search_path(const std::vector<std::string>& plugin_folders)
+{
+    std::vector<std::string> folders = plugin_folders;
+    std::istringstream listed(environment("PRAGMATTE_PLUGIN_PATH").value_or(""));
+    for (std::string folder; std::getline(listed, folder, ':');) {
+        if (!folder.empty())
+            folders.push_back(folder);
+    }
+    if (const auto data = user_folder("XDG_DATA_HOME", ".local/share"))
+        folders.push_back(*data + "/plugins");
+    folders.push_back(resource_path("plugins"));
+    folders.push_back(resource_path("ops"));
+    return folders;
+}
+
+Library::Library(const std::vector<std::string>& folders) : folders_(folders)
+{
+    files_ = scan();
+    index();
+}
+
+Library::Files Library::scan() const
+{
+    std::vector<Found> found;
+    std::set<fs::path> visited;
+    for (const std::string& folder : folders_)
+        find_files(folder, {}, visited, found);
+    std::map<std::string_view, std::shared_ptr<const File>> before;
+    for (const auto& file : files_)
+        before[file->path] = file;
+    Files files;
+    for (const Found& entry : found) {
+        const auto& old = before[entry.path];
+        files.push_back(old && old->is_current() ? old : std::make_shared<File>(entry, old ? old->op : nullptr));
+    }
+    return files;
+}
+
+/// A broken file still claims its name: falling back to a later operator would quietly render another picture.
+void Library::index()
+{
+    operators_.clear();
+    broken_.clear();
+    std::set<std::string_view> claimed;
+    for (const auto& file : files_) {
+        if (!file->error.empty())
+            broken_.push_back({file->name, file->path, file->error});
+        if (claimed.insert(file->name).second && file->op)
+            operators_[file->name] = file->op;
+    }
+    for (const OperatorHandle& op : native_operators()) {
+        if (!claimed.contains(op->definition.name))
+            operators_[op->definition.name] = op;
+    }
+    for (const OperatorHandle& op : added_)
+        operators_[op->definition.name] = op;
+}
+
+OperatorHandle Library::find(std::string_view name) const
+{
+    const auto found = operators_.find(name);
+    return found == operators_.end() ? nullptr : found->second;
+}
+
+OperatorHandle Library::get(std::string_view name) const
+{
+    if (OperatorHandle op = find(name))
+        return op;
+    for (const BrokenOperator& file : broken_) {
+        if (file.name == name)
+            throw Error(fmt::format("the operator \"{}\" is broken:\n{}", name, file.error));
+    }
+    std::vector<std::string> names;
+    for (const auto& entry : operators_)
+        names.push_back(entry.first);
+    throw Error(fmt::format("no operator \"{}\"{}", name, did_you_mean(name, names)));
+}
+
+void Library::add(OperatorHandle op)
+{
+    std::erase_if(added_, [&](const OperatorHandle& old) { return old->definition.name == op->definition.name; });
+    operators_[op->definition.name] = op;
+    added_.push_back(std::move(op));
+}
+
+std::optional<Library> Library::reloaded() const
+{
+    Files files = scan();
+    if (files == files_)
+        return std::nullopt;
+    Library library = *this;
+    library.files_ = std::move(files);
+    library.index();
+    return library;
+}
+
+} // namespace pragmatte
