@@ -1,0 +1,152 @@
+#include "cli/shared/flags.h"
+
+#include "cli/shared/report.h"
+#include "cuda/devices.h"
+#include "host/base/error.h"
+#include "host/base/parallel.h"
+#include "host/graph/graph_file.h"
+#include "host/graph/literals.h"
+#include "host/graph/overrides.h"
+#include "host/graph/project.h"
+#include "host/graph/validate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+namespace pragmatte {
+namespace {
+
+void declare_assignments(Options& options, const std::string& name, const std::string& form,
+                         std::vector<std::string>& values, const std::string& help)
+{
+    const auto take = [&values, name, form](const std::string& text) {
+        if (text.find('=') == std::string::npos || text.starts_with('='))
+            throw UsageError(fmt::format("{} takes {}, not \"{}\"", name, form, text));
+        values.push_back(text);
+    };
+    options.add({name, form, help, take, true});
+}
+
+/// An option whose word `read` must accept.
+template <class Reader>
+void declare_word(Options& options, const std::string& name, const std::string& words, std::string& value, Reader read,
+                  const std::string& help)
+{
+    options.add({name, words, help, [&value, read](const std::string& word) {
+                     try {
+                         read(word);
+                     } catch (const Error& error) {
+                         throw UsageError(error.what());
+                     }
+                     value = word;
+                 }});
+}
+
+void check_device(const std::string& choice)
+{
+    const bool is_numbered = choice.starts_with("cuda:") && as_integer(choice.substr(5)).value_or(-1) >= 0;
+    if (choice != "auto" && choice != "cpu" && choice != "cuda" && !is_numbered)
+        throw Error(fmt::format("--device takes auto, cpu, cuda or cuda:N, not \"{}\"", choice));
+}
+
+} // namespace
+
+void SharedFlags::declare_plugins(Options& options)
+{
+    options.option("--plugins", "DIR", plugins, "Search this folder for operators first");
+}
+
+void SharedFlags::declare_overrides(Options& options)
+{
+    declare_assignments(options, "--set", "NODE.PARAM=VALUE", sets, "Set a parameter, or project.KEY");
+    declare_assignments(options, "--var", "NAME=VALUE", vars, "Give ${NAME} in paths a value");
+    declare_plugins(options);
+}
+
+void SharedFlags::declare_graph(Options& options)
+{
+    options.positional("GRAPH", graph_file, "A .pmat file");
+    declare_overrides(options);
+}
+
+void SharedFlags::declare_engine(Options& options)
+{
+    declare_word(options, "--device", "auto|cpu|cuda[:N]", device, check_device, "Where to compute");
+    declare_word(options, "--precision", "low|medium|high", precision, read_precision,
+                 "Accuracy of the maths functions, for all operators");
+    declare_word(options, "--float-mode", "fast|strict|deterministic", float_mode, read_float_mode,
+                 "Floating-point rules, for all operators");
+    options.flag("--no-fuse", no_fuse, "Run each node as a kernel of its own");
+    options.option("-m,--threads", "THREADS", threads, "Use at most this many threads; 0 is all");
+    options.add({"--memory", "SIZE", "Memory budget for pixels, such as 512M or 8G",
+                 [this](const std::string& text) { memory = parse_size(text); }});
+}
+
+Library SharedFlags::open_library() const
+{
+    for (const std::string& folder : plugins) {
+        if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored))
+            throw Error(fmt::format("--plugins: there is no folder \"{}\"", folder));
+    }
+    return Library(search_path(plugins));
+}
+
+Graph SharedFlags::open_graph(const Library& library) const
+{
+    Graph graph = load_graph(graph_file);
+    apply(graph, library);
+    throw_errors(graph_file, validate(graph, library));
+    return graph;
+}
+
+std::unique_ptr<Device> SharedFlags::open_device() const
+{
+    limit_threads(threads);
+    return pragmatte::open_device(device);
+}
+
+void SharedFlags::apply(Graph& graph, const Library& library) const
+{
+    for (const std::string& assignment : sets)
+        apply_override(graph, library, assignment);
+    apply_to_project(graph);
+}
+
+void SharedFlags::apply_to_project(Graph& graph) const
+{
+    for (const std::string& assignment : vars)
+        apply_variable(graph, assignment);
+    if (!precision.empty())
+        graph.project.set("precision", precision);
+    if (!float_mode.empty())
+        graph.project.set("float_mode", float_mode);
+}
+
+OperatorHandle open_operator(const std::string& name_or_file, Library& library)
+{
+    if (name_or_file.find_first_of("./") == std::string::npos)
+        return library.get(name_or_file);
+    OperatorHandle op = load_operator(name_or_file);
+    library.add(op);
+    return op;
+}
+
+std::size_t parse_size(const std::string& text)
+{
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789. "), text.size());
+    const std::string unit = text.substr(digits);
+    const double number = as_number(text.substr(0, digits)).value_or(0);
+    int power = 0;
+    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+        const double bytes = std::ldexp(number, 10 * power++);
+        const auto is = [&](const char* ending) { return equal_ignoring_case(unit, prefix + ending); };
+        if ((is("") || is("B") || is("iB")) && bytes >= 1 && bytes < 0x1p62)
+            return static_cast<std::size_t>(bytes);
+    }
+    throw UsageError(fmt::format("\"{}\" is not a size such as 512M or 8G", text));
+}
+
+} // namespace pragmatte

@@ -1,0 +1,58 @@
+// The flags that many commands and the editor share, and the things that they open.
+#pragma once
+
+#include "cli/shared/options.h"
+#include "host/execute/renderer.h"
+#include "host/graph/graph.h"
+#include "host/library/library.h"
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+struct SharedFlags {
+    std::string graph_file;
+    std::vector<std::string> plugins;
+    std::vector<std::string> sets;
+    std::vector<std::string> vars;
+    std::string device = "auto";
+    std::string precision;
+    std::string float_mode;
+    bool no_fuse = false;
+    int threads = 0;
+    /// In bytes, for Renderer; 0 is its default.
+    std::size_t memory = 0;
+
+    /// `--plugins`.
+    void declare_plugins(Options& options);
+    /// `--set`, `--var` and `--plugins`.
+    void declare_overrides(Options& options);
+    /// The positional `GRAPH`, and the overrides.
+    void declare_graph(Options& options);
+    /// `--device`, `--precision`, `--float-mode`, `--no-fuse`, `-m` and `--memory`.
+    void declare_engine(Options& options);
+
+    /// Throws Error for a plugin folder that does not exist.
+    Library open_library() const;
+    /// Loads `graph_file`, applies the flags and validates. Prints the warnings; throws Error with all errors.
+    Graph open_graph(const Library& library) const;
+    /// Also limits the threads. Throws DeviceError.
+    std::unique_ptr<Device> open_device() const;
+    Fusion fusion() const { return no_fuse ? Fusion::None : Fusion::Full; }
+
+    /// `--set`, and then the same as apply_to_project. Throws Error.
+    void apply(Graph& graph, const Library& library) const;
+    /// `--var`, `--precision` and `--float-mode`.
+    void apply_to_project(Graph& graph) const;
+};
+
+/// The operator that an `OP` argument stands for: a name, or a `.cu` file, which is added to the library. Throws Error.
+OperatorHandle open_operator(const std::string& name_or_file, Library& library);
+
+/// `512M`, `2G`, `1.5GiB` or plain bytes; the units are powers of 1024. Throws UsageError.
+std::size_t parse_size(const std::string& text);
+
+} // namespace pragmatte
