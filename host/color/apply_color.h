@@ -1,0 +1,18 @@
+// Lowering a colour program to stages.
+#pragma once
+
+#include "host/color/color_program.h"
+#include "host/evaluate/node_context.h"
+
+#include <string_view>
+
+namespace pragmatte {
+
+/// As one step of a node's work, on `channels`.
+Picture apply_color(const NodeContext& context, const ColorProgram& program, const Picture& picture,
+                    std::string_view channels = "rgb");
+
+/// As the node itself, with its mask, `mix`, `channels` and `unpremult`.
+Picture apply_color_as_node(const NodeContext& context, const ColorTransform& transform, const Picture& picture);
+
+} // namespace pragmatte

@@ -1,0 +1,101 @@
+#include "host/color/glsl.h"
+
+#include "host/device/kernel_file.h"
+
+#include <fmt/core.h>
+
+#include <regex>
+#include <set>
+#include <utility>
+#include <vector>
+
+namespace pragmatte {
+namespace {
+
+using Names = std::set<std::string>;
+
+Names first_groups(const std::string& text, const std::regex& pattern)
+{
+    Names names;
+    for (std::sregex_iterator match(text.begin(), text.end(), pattern), end; match != end; ++match)
+        names.insert((*match)[1]);
+    return names;
+}
+
+/// Whether each name before a parenthesis is a keyword, or is defined in the shim or in the shader.
+bool calls_only_known_functions(const std::string& shader, const std::string& shim)
+{
+    static const std::regex call(R"((\w+)\s*\()");
+    static const std::regex definition(R"((?:__device__ \w+|struct|using|GLSL_\w+\()\s*(\w+))");
+    Names known = first_groups(shim + shader, definition);
+    known.insert({"if", "for", "return", "float", "int", "bool"});
+    for (const std::string& name : first_groups(shader, call)) {
+        if (!known.contains(name))
+            return false;
+    }
+    return true;
+}
+
+/// `.x` becomes `[0]` and `.zyx` a call; `.rgb` is a real member of vec4, so that it can be assigned.
+std::string without_swizzles(const std::string& shader)
+{
+    static const std::regex swizzle(R"(\.(?!rgb\b)([rgba]{1,3}|[xyzw]{1,3})\b)");
+    const auto index = [](char letter) { return std::string_view("rgbaxyzw").find(letter) % 4; };
+    std::string result;
+    auto rest = shader.begin();
+    for (std::sregex_iterator match(shader.begin(), shader.end(), swizzle), end; match != end; ++match) {
+        result.append(rest, (*match)[0].first);
+        rest = (*match)[0].second;
+        const std::string letters = (*match)[1];
+        if (letters.size() == 1)
+            result += fmt::format("[{}]", index(letters[0]));
+        else if (letters.size() == 2)
+            result += fmt::format(".pick({}, {})", index(letters[0]), index(letters[1]));
+        else
+            result += fmt::format(".pick({}, {}, {})", index(letters[0]), index(letters[1]), index(letters[2]));
+    }
+    return result.append(rest, shader.end());
+}
+
+std::string as_cpp(std::string shader)
+{
+    static const std::vector<std::pair<std::regex, const char*>> rewrites = {
+        {std::regex(R"(//.*|uniform sampler.*)"), ""},
+        {std::regex(R"(= (?:int|float)\[\d+\]\(([^)]*)\))"), "= {$1}"},
+        {std::regex(R"(\bin (int|float|vec\d) )"), "$1 "},
+        {std::regex(R"(\n(float|vec\d) (\w+)\()"), "\n__device__ $1 $2("},
+        // A choice by multiplication turns an infinity on either side into NaN.
+        {std::regex(R"((\w+) \* (\w+) \+ \( vec\d\([1., ]+\) - \1 \) \* (\w+);)"), "mix($3, $2, $1);"},
+    };
+    for (const auto& [pattern, replacement] : rewrites)
+        shader = std::regex_replace(shader, pattern, replacement);
+    return without_swizzles(shader);
+}
+
+} // namespace
+
+std::optional<std::string> operator_from_glsl(std::string_view shader, std::span<const ShaderTexture> textures)
+{
+    const std::string& shim = kernel_files({"host/kernels/glsl.cuh"}).text;
+    std::string body = as_cpp(std::string(shader));
+    const std::string opening = fmt::format("{}(vec4 inPixel", shader_function);
+    const std::size_t entry = body.find(opening);
+    if (entry == std::string::npos || !calls_only_known_functions(body, shim))
+        return std::nullopt;
+
+    std::string samplers;
+    std::string tables;
+    std::string arguments;
+    for (const ShaderTexture& texture : textures) {
+        samplers += fmt::format(", {} {}", texture.type, texture.name);
+        tables += fmt::format(", Table {}", texture.name);
+        arguments += fmt::format(", {{{}}}", texture.name);
+    }
+    body.insert(entry + opening.size(), samplers);
+    return fmt::format("#pragma channels rgb\n#pragma floatmode fast\n{}\nnamespace glsl {{\n{}\n}}\n"
+                       "__device__ float4 color_transform(float4 source{})\n"
+                       "{{\n    return glsl::to_float4(glsl::{}(glsl::to_vec4(source){}));\n}}\n",
+                       shim, body, tables, shader_function, arguments);
+}
+
+} // namespace pragmatte

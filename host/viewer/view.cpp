@@ -1,0 +1,136 @@
+#include "host/viewer/view.h"
+
+#include "host/color/apply_color.h"
+#include "host/color/color.h"
+#include "host/evaluate/apply_operator.h"
+#include "host/viewer/zoom.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace pragmatte {
+namespace {
+
+/// Enough to read every pixel down to a zoom of 1/32.
+constexpr int screen_taps = 32;
+
+ViewDescription describe(const Picture& picture, const ViewRequest& request)
+{
+    ViewDescription description{.format = picture.format, .box = picture.box, .layers = layer_names(picture)};
+    description.layer = shown_layer(picture, request.look.layer);
+    description.framing = frame_picture(request.viewport, picture.format);
+    description.scale = request.proxy;
+    if (request.quality == Quality::Draft)
+        description.scale = std::min(request.proxy, covering_scale(description.framing));
+    return description;
+}
+
+Picture compare(const NodeContext& context, const Picture& a, const Picture& b, const Comparison& comparison,
+                Point zoom)
+{
+    const OperatorHandle op = internal_operator("host/kernels/viewer_compare.cu");
+    const double angle = comparison.wipe_angle * std::numbers::pi / 180;
+    Parameters parameters(op->definition);
+    parameters.set_numbers("wipe_at", {comparison.wipe_at.x * zoom.x, comparison.wipe_at.y * zoom.y})
+        .set_numbers("towards_b", {std::cos(angle), std::sin(angle)})
+        .set("difference", comparison.mode == CompareMode::Difference ? 1 : 0);
+    return apply_operator(context, op, parameters, std::array{&a, &b});
+}
+
+Picture expose(const NodeContext& context, const Picture& picture, const Look& look)
+{
+    const OperatorHandle op = internal_operator("host/kernels/viewer_expose.cu");
+    Parameters parameters(op->definition);
+    parameters.set("shown", static_cast<int>(look.channel)).set("gain", std::exp2(look.exposure));
+    return apply_operator(context, op, parameters, std::array{&picture});
+}
+
+Picture finish(const NodeContext& context, const Picture& encoded, const Picture& exposed, const Look& look)
+{
+    const OperatorHandle op = internal_operator("host/kernels/viewer_finish.cu");
+    Parameters parameters(op->definition);
+    parameters.set("is_matte", look.channel == ViewChannel::Alpha ? 1 : 0)
+        .set("exponent", 1 / std::max(look.gamma, 0.01))
+        .set("marks", look.mark_bad_pixels ? 1 : 0);
+    return apply_operator(context, op, parameters, std::array{&encoded, &exposed});
+}
+
+} // namespace
+
+ViewStages::ViewStages(const Graph& graph, const Library& library, const ViewRequest& request, DeviceKind device)
+    : request_(request), bakes_(request.quality == Quality::Draft && device == DeviceKind::Cpu),
+      evaluator_(std::make_unique<Evaluator>(graph, library))
+{
+    // The scale depends on the format, which only an evaluation can tell.
+    description_ = describe(evaluator_->picture(request.node, request.time), request);
+    if (description_.scale != 1)
+        evaluator_ = std::make_unique<Evaluator>(graph, library, description_.scale);
+
+    for (const std::string& node : {request.node, request.comparison.node}) {
+        if (node.empty())
+            continue;
+        const Picture& picture = evaluator_->picture(node, request.time);
+        sources_.push_back(
+            isolate_layer(evaluator_->stages(), node, picture, shown_layer(picture, description_.layer)));
+    }
+    evaluator_->with_context(viewer_node, request.time, [&](const NodeContext& context) {
+        const Displayed displayed = display(context, description_.framing.zoom, screen_taps);
+        const Picture finished = finish(context, displayed.encoded, displayed.exposed, request.look);
+        result_ = context.stages.add_copy(viewer_node, finished.pack(rgba_group()), finished.box, PixelType::Uint8);
+        description_.region = intersect(finished.box, description_.framing.window);
+    });
+    description_.warnings = evaluator_->warnings();
+}
+
+ViewStages::Displayed ViewStages::display(const NodeContext& context, Point zoom, int most_taps) const
+{
+    const Framing of_proxy{zoom * (1 / description_.scale)};
+    Box box = Framing{zoom}.zoomed(unite(description_.format.box(), description_.box));
+    if (sources_.size() > 1)
+        box = unite(box, of_proxy.zoomed(sources_[1].box));
+
+    Picture picture = zoom_picture(context, sources_[0], of_proxy.zoom, box, most_taps);
+    if (sources_.size() > 1) {
+        const Picture other = zoom_picture(context, sources_[1], of_proxy.zoom, box, most_taps);
+        picture = compare(context, picture, other, request_.comparison, zoom);
+    }
+    const Look& look = request_.look;
+    const auto program =
+        color_program(context.project, DisplayView{std::string(working_space), look.display, look.view},
+                      bakes_ ? Fidelity::Preview : Fidelity::Exact);
+    Displayed displayed{.exposed = expose(context, picture, look)};
+    displayed.encoded = apply_color(context, *program, displayed.exposed);
+    return displayed;
+}
+
+std::vector<RenderTarget> ViewStages::whole_pictures() const
+{
+    std::vector<RenderTarget> targets;
+    for (const Picture& source : sources_) {
+        const Box surroundings = grow(source.format.box(), source.format.width / 4.0, source.format.height / 4.0);
+        targets.push_back({source.channel("R").stage, intersect(source.box, surroundings)});
+    }
+    return targets;
+}
+
+Picture ViewStages::displayed_samples(const NodeContext& context, int columns, int rows) const
+{
+    const Format& format = description_.format;
+    const Point zoom{1.0 * columns / std::max(format.width, 1), 1.0 * rows / std::max(format.height, 1)};
+    const Displayed displayed = display(context, zoom, 1);
+    const Picture& shown = request_.look.channel == ViewChannel::Alpha ? displayed.exposed : displayed.encoded;
+    Picture samples{.format = {columns, rows}, .box = {0, 0, columns, rows}};
+    samples.assign(rgba_group(), context.stages.add_copy(viewer_node, shown.pack(rgba_group()), samples.box));
+    return samples;
+}
+
+View render_view(const Graph& graph, const Library& library, Renderer& renderer, const ViewRequest& request,
+                 const RenderOptions& options)
+{
+    ViewStages view(graph, library, request, renderer.device().kind());
+    std::vector<Raster> rasters = renderer.render(view.evaluator().stages(), std::array{view.target()}, options);
+    return {view.description(), std::move(rasters[0])};
+}
+
+} // namespace pragmatte

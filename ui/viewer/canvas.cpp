@@ -1,0 +1,149 @@
+#include "ui/viewer/canvas.h"
+
+#include "ui/widgets/landmarks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace pragmatte {
+namespace {
+
+constexpr ImU32 rim = IM_COL32(0, 0, 0, 150);
+constexpr float grab_distance = 8;
+constexpr float click_distance = 2;
+
+bool within(ImVec2 offset, float distance)
+{
+    return ImLengthSqr(offset) <= px(distance) * px(distance);
+}
+
+void stroke(ImDrawList& list, std::span<const ImVec2> points, bool closed, ImU32 ink)
+{
+    const ImDrawFlags flags = closed ? ImDrawFlags_Closed : ImDrawFlags_None;
+    list.AddPolyline(points.data(), static_cast<int>(points.size()), rim, flags, 3 * px(1));
+    list.AddPolyline(points.data(), static_cast<int>(points.size()), ink, flags, px(1));
+}
+
+std::vector<ImVec2> outline(HandleShape shape, ImVec2 center)
+{
+    const int corners = shape == HandleShape::Circle ? 16 : 4;
+    const float turn = shape == HandleShape::Square ? IM_PI / 4 : 0;
+    const float radius = shape == HandleShape::Square ? px(4) * std::sqrt(2.0F) : px(5);
+    std::vector<ImVec2> points(corners);
+    for (int i = 0; i < corners; ++i) {
+        const float angle = turn + 2 * IM_PI * i / corners;
+        points[i] = center + ImVec2(std::cos(angle), std::sin(angle)) * radius;
+    }
+    return points;
+}
+
+} // namespace
+
+void ToolNode::set(const std::string& parameter, const std::vector<double>& numbers) const
+{
+    editor.set_numbers(name, parameter, numbers, Undo::Gesture);
+}
+
+Canvas::Canvas(const ImRect& area, const Framing& framing, bool hovered, Grip& grip)
+    : area_(area), framing_(framing), hovered_(hovered), grip_(grip)
+{
+}
+
+ImVec2 Canvas::to_screen(Point point) const
+{
+    // Far enough to be off any screen, and near enough for the rasteriser.
+    const auto limited = [](double value) { return std::isnan(value) ? 0 : std::clamp(value, -1e6, 1e6); };
+    const Point at = framing_.to_viewport(point);
+    return {static_cast<float>(area_.Min.x + limited(at.x)), static_cast<float>(area_.Max.y - limited(at.y))};
+}
+
+Point Canvas::to_picture(ImVec2 position) const
+{
+    return framing_.to_picture({position.x - area_.Min.x, area_.Max.y - position.y});
+}
+
+Point Canvas::pointer() const
+{
+    // The middle of the screen pixel under the pointer.
+    return to_picture(ImGui::GetMousePos() + ImVec2(0.5F, 0.5F));
+}
+
+bool Canvas::near(Point point) const
+{
+    return hovered() && within(to_screen(point) - ImGui::GetMousePos(), grab_distance);
+}
+
+bool Canvas::near(Point from, Point to) const
+{
+    const ImVec2 mouse = ImGui::GetMousePos();
+    return hovered() && within(ImLineClosestPoint(to_screen(from), to_screen(to), mouse) - mouse, grab_distance - 2);
+}
+
+std::optional<Drag> Canvas::drag(const std::string& name, bool hit)
+{
+    const bool began = hit && hovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+    if (began)
+        grip_ = {.owner = name, .start = pointer()};
+    if (!holds(name))
+        return std::nullopt;
+    grip_.moved = grip_.moved || !within(to_screen(grip_.start) - to_screen(pointer()), click_distance);
+    return Drag{grip_.start, pointer(), began, !ImGui::IsMouseDown(ImGuiMouseButton_Left), grip_.moved};
+}
+
+std::optional<Point> Canvas::handle(const std::string& name, Point at, const HandleStyle& style)
+{
+    const bool hit = near(at);
+    const std::optional<Drag> held = drag(name, hit);
+    if (held && held->began)
+        grip_.origin = at;
+
+    const bool lit = hit || held || style.selected;
+    const ImVec2 center = to_screen(at);
+    mark(at, style.shape, lit ? color::accent : color::text, held || style.selected);
+    if (!style.label.empty())
+        text(center + px(9, -20), style.label, lit ? color::accent : color::text);
+    landmark("viewer.handle." + name, ImRect(center - px(4, 4), center + px(4, 4)));
+
+    if (!held || !held->moved)
+        return std::nullopt;
+    // As many decimals as the zoom can tell apart.
+    const double places = std::pow(10, std::max(0.0, std::ceil(std::log10(framing_.zoom.y) + 0.5)));
+    const Point to = grip_.origin + (held->now - held->start);
+    return Point{std::round(to.x * places) / places, std::round(to.y * places) / places};
+}
+
+void Canvas::line(Point from, Point to, ImU32 ink) const
+{
+    path(std::array{from, to}, false, ink);
+}
+
+void Canvas::path(std::span<const Point> points, bool closed, ImU32 ink) const
+{
+    std::vector<ImVec2> positions(points.size());
+    std::transform(points.begin(), points.end(), positions.begin(), [&](Point point) { return to_screen(point); });
+    stroke(list(), positions, closed, ink);
+}
+
+void Canvas::mark(Point at, HandleShape shape, ImU32 ink, bool filled) const
+{
+    const ImVec2 center = ImFloor(to_screen(at)) + ImVec2(0.5F, 0.5F);
+    if (shape == HandleShape::Cross) {
+        stroke(list(), std::array{center - px(7, 0), center + px(7, 0)}, false, ink);
+        stroke(list(), std::array{center - px(0, 7), center + px(0, 7)}, false, ink);
+        return;
+    }
+    const std::vector<ImVec2> points = outline(shape, center);
+    stroke(list(), points, true, ink);
+    list().AddConvexPolyFilled(points.data(), static_cast<int>(points.size()), filled ? ink : with_alpha(ink, 0.2F));
+}
+
+void Canvas::text(ImVec2 position, std::string_view words, ImU32 ink) const
+{
+    ImFont* face = font(Font::Small);
+    const char* end = words.data() + words.size();
+    list().AddText(face, face->FontSize, ImFloor(position) + px(1, 1), IM_COL32(0, 0, 0, 220), words.data(), end);
+    list().AddText(face, face->FontSize, ImFloor(position), ink, words.data(), end);
+}
+
+} // namespace pragmatte
