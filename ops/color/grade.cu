@@ -1,0 +1,67 @@
+#pragma opname    grade
+#pragma oplabel   "Grade"
+#pragma help      "Maps the black point to the lift and the white point to the gain, then applies a gamma."
+#pragma channels  rgb
+#pragma precision low
+#pragma floatmode fast
+
+#pragma label    blackpoint "Black point"
+#pragma parmhelp blackpoint "This colour becomes black."
+#pragma hint     blackpoint color
+#pragma range    blackpoint -1 1
+#pragma label    whitepoint "White point"
+#pragma parmhelp whitepoint "This colour becomes white."
+#pragma hint     whitepoint color
+#pragma range    whitepoint 0 4
+#pragma label    black "Lift"
+#pragma parmhelp black "Black becomes this colour."
+#pragma hint     black color
+#pragma range    black -1 1
+#pragma label    white "Gain"
+#pragma parmhelp white "White becomes this colour."
+#pragma hint     white color
+#pragma range    white 0 4
+#pragma label    multiply "Multiply"
+#pragma parmhelp multiply "Scales the result about the lift."
+#pragma hint     multiply color
+#pragma range    multiply 0 4
+#pragma label    add "Offset"
+#pragma parmhelp add "Added before the gamma."
+#pragma hint     add color
+#pragma range    add -1 1
+#pragma label    gamma "Gamma"
+#pragma parmhelp gamma "Above 1 brightens the midtones. Beyond white the curve goes on in a straight line."
+#pragma hint     gamma color
+#pragma range    gamma 0.2 5
+#pragma label    reverse "Reverse"
+#pragma parmhelp reverse "Undoes a grade with the same settings."
+#pragma hint     reverse joinnext
+#pragma label    black_clamp "Black clamp"
+#pragma parmhelp black_clamp "Values below 0 become 0."
+#pragma hint     black_clamp joinnext
+#pragma label    white_clamp "White clamp"
+#pragma parmhelp white_clamp "Values above 1 become 1."
+
+#pragma derive contrast = multiply * (whitepoint == blackpoint ? 10000 : (white - black) / (whitepoint - blackpoint))
+#pragma derive slope    = !reverse ? contrast : contrast == 0 ? 1 : 1 / contrast
+#pragma derive offset   = (black + add - contrast * blackpoint) * (reverse ? -slope : 1)
+#pragma derive exponent = reverse ? max(gamma, 1e-6) : 1 / max(gamma, 1e-6)
+#pragma bounds source when all(offset == 0) || black_clamp && all(offset <= 0)
+
+__device__ float apply_gamma(float v, float exponent)
+{
+    const float curved = v < 1 ? powr(v, exponent) : fma(v - 1, exponent, 1);
+    return v <= 0 || exponent == 1 ? v : curved;
+}
+
+__device__ float4 grade(float4 source, float4 slope, float4 offset, float4 exponent, float4 blackpoint = 0,
+                        float4 whitepoint = 1, float4 black = 0, float4 white = 1, float4 multiply = 1, float4 add = 0,
+                        float4 gamma = 1, bool reverse = false, bool black_clamp = true, bool white_clamp = false)
+{
+    float4 v = fma(reverse ? each<apply_gamma>(source, exponent) : source, slope, offset);
+    if (black_clamp)
+        v = select(v < 0, 0, v);
+    if (white_clamp)
+        v = select(v > 1, 1, v);
+    return reverse ? v : each<apply_gamma>(v, exponent);
+}
