@@ -1,0 +1,133 @@
+// Reads `file:3:7: error: text` from clang and g++, and `file(3): error: text` with a caret below it from NVRTC.
+#include "pragma_parser/characters.h"
+#include "pragma_parser/unit.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+namespace pragmatte {
+namespace {
+
+constexpr std::size_t none = std::string_view::npos;
+
+/// Removes `separator` and a number from the end of the text.
+std::optional<int> take_last_number(std::string_view& text, char separator)
+{
+    const std::size_t at = text.rfind(separator);
+    int number = 0;
+    const char* last = text.data() + text.size();
+    if (at == none || at + 1 == text.size() || std::from_chars(text.data() + at + 1, last, number).ptr != last)
+        return std::nullopt;
+    text = text.substr(0, at);
+    return number;
+}
+
+Location read_location(std::string_view text)
+{
+    if (text.ends_with(')')) {
+        std::string_view file = text.substr(0, text.size() - 1);
+        if (const auto line = take_last_number(file, '('))
+            return {std::string(file), *line};
+    }
+    const std::optional<int> last = take_last_number(text, ':');
+    const std::optional<int> first = last ? take_last_number(text, ':') : std::nullopt;
+    return {std::string(text), first.value_or(last.value_or(0)), first ? last.value_or(0) : 0};
+}
+
+enum class Level { Error, Warning, Note };
+
+struct Message {
+    Level level;
+    Location location;
+    std::string text;
+};
+
+std::optional<Message> read_message(std::string_view line)
+{
+    constexpr std::pair<std::string_view, Level> markers[] = {
+        {": error", Level::Error},     {": fatal error", Level::Error}, {": catastrophic error", Level::Error},
+        {": warning", Level::Warning}, {": note", Level::Note},         {":   required from", Level::Note}};
+    // Echoed source is indented.
+    if (line.empty() || is_space(line.front()))
+        return std::nullopt;
+    const auto* first = std::min_element(std::begin(markers), std::end(markers), [&](const auto& a, const auto& b) {
+        return line.find(a.first) < line.find(b.first);
+    });
+    const std::size_t at = line.find(first->first);
+    if (at == none)
+        return std::nullopt;
+    std::string text(without_outer_space(line.substr(std::min(line.find(':', at + 1), line.size() - 1) + 1)));
+    for (std::size_t prefix = text.find(entry_prefix); prefix != none; prefix = text.find(entry_prefix, prefix))
+        text.erase(prefix, entry_prefix.size());
+    return Message{first->second, read_location(line.substr(0, at)), std::move(text)};
+}
+
+std::size_t indent_of(std::string_view line)
+{
+    return std::min(line.find_first_not_of(" \t"), line.size());
+}
+
+/// Moves a location in prepared source to the author's text; false if it is in no author's file. NVRTC gives no
+/// column, but a caret that lies `past_indent` characters into the line.
+bool place_in_original(Diagnostic& diagnostic, std::optional<int> past_indent,
+                       const std::vector<const PreparedSource*>& sources)
+{
+    Location& where = diagnostic.location;
+    for (const PreparedSource* source : sources) {
+        const auto file = std::find_if(source->files.begin(), source->files.end(),
+                                       [&](const SourceFile& f) { return f.path == where.file; });
+        if (file == source->files.end())
+            continue;
+        diagnostic.source_line = line_of(file->text, where.line);
+        if (where.column == 0)
+            where.column = static_cast<int>(indent_of(diagnostic.source_line)) + past_indent.value_or(0) + 1;
+        for (const Insertion& insertion : source->insertions)
+            if (insertion.file == file - source->files.begin() && insertion.line == where.line &&
+                insertion.column < where.column)
+                where.column = std::max(where.column - insertion.length, insertion.column);
+        return true;
+    }
+    return false;
+}
+
+std::optional<int> caret_past_indent(std::span<const std::string_view> following)
+{
+    for (std::size_t i = 1; i < following.size() && !read_message(following[i - 1]); ++i)
+        if (without_outer_space(following[i]) == "^")
+            return std::max(static_cast<int>(following[i].find('^')) - static_cast<int>(indent_of(following[i - 1])),
+                            0);
+    return std::nullopt;
+}
+
+} // namespace
+
+std::vector<Diagnostic> read_compiler_log(std::string_view log, const std::vector<const PreparedSource*>& sources)
+{
+    std::vector<std::string_view> lines;
+    for (; !log.empty(); log.remove_prefix(std::min(log.find('\n'), log.size() - 1) + 1))
+        lines.push_back(line_of(log, 1));
+
+    std::vector<Diagnostic> diagnostics;
+    bool last_is_placed = true;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        const std::optional<Message> message = read_message(lines[i]);
+        if (!message)
+            continue;
+        Diagnostic diagnostic{message->level == Level::Warning ? Severity::Warning : Severity::Error, message->location,
+                              message->text};
+        const bool placed = place_in_original(diagnostic, caret_past_indent(std::span(lines).subspan(i + 1)), sources);
+        if (message->level != Level::Note) {
+            diagnostics.push_back(std::move(diagnostic));
+            last_is_placed = placed;
+        } else if (placed && !last_is_placed) {
+            // An error in our header or in generated code is shown at the author's line that led to it.
+            diagnostics.back().location = diagnostic.location;
+            diagnostics.back().source_line = diagnostic.source_line;
+            last_is_placed = true;
+        }
+    }
+    return diagnostics;
+}
+
+} // namespace pragmatte
