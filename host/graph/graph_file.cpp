@@ -3,6 +3,7 @@
 #include "host/base/error.h"
 #include "host/base/files.h"
 #include "host/graph/animation.h"
+#include "host/graph/group.h"
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
 #include "host/library/library.h"
@@ -188,6 +189,24 @@ void tidy(Node& node, const OpDefinition& definition)
     node.version = definition.version != 0 ? std::optional(definition.version) : std::nullopt;
 }
 
+/// A group's parameters all stay: one that is not set follows the node inside, which is not the same as a default.
+void tidy(NodeMap& nodes, const Library& library)
+{
+    for (auto& [name, node] : nodes) {
+        if (node.op == group_op) {
+            try {
+                Group group = read_group(node);
+                tidy(group.nodes, library);
+                write_group(node, group);
+            } catch (const Error&) {
+                continue;
+            }
+        } else if (const OperatorHandle op = library.find(node.op)) {
+            tidy(node, op->definition);
+        }
+    }
+}
+
 } // namespace
 
 NodeMap read_nodes(const Value& nodes)
@@ -242,10 +261,7 @@ std::string to_text(const Graph& graph)
 std::string to_text(const Graph& graph, const Library& library)
 {
     Graph saved = graph;
-    for (auto& [name, node] : saved.nodes) {
-        if (const OperatorHandle op = library.find(node.op))
-            tidy(node, op->definition);
-    }
+    tidy(saved.nodes, library);
     return to_text(saved);
 }
 

@@ -2,6 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/graph/animation.h"
+#include "host/graph/group.h"
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
@@ -61,7 +62,8 @@ Value read_typed_value(std::string_view text)
 void set_parameter(Node& node, const Library& library, std::string_view assignment)
 {
     const auto [name, text] = split_assignment(assignment, "PARAM=VALUE");
-    const OpDefinition& definition = library.get(node.op)->definition;
+    const OperatorHandle op = operator_of(node, library);
+    const OpDefinition& definition = op->definition;
     const ParameterDefinition& parameter = definition.parameters[parameter_index(definition, name)];
     Value value = parameter.type == ValueType::String ? read_typed_text(text) : read_typed_value(text);
     if (!is_animated(value))
@@ -77,16 +79,14 @@ void apply_override(Graph& graph, const Library& library, std::string_view assig
         if (dot == std::string_view::npos)
             throw_expected("NODE.PARAM=VALUE", std::string(assignment));
         const std::string_view name = target.substr(0, dot);
-        const auto node = graph.nodes.find(name);
-        if (node != graph.nodes.end()) {
-            set_parameter(node->second, library, assignment.substr(assignment.find('.') + 1));
-        } else if (name == "project") {
+        if (name == "project" && !graph.nodes.contains(name)) {
             Graph alone;
             alone.project.set(target.substr(dot + 1), read_typed_value(text));
             read_project(alone);
             graph.project.set(target.substr(dot + 1), read_typed_value(text));
         } else {
-            throw Error(no_such_node(graph.nodes, name));
+            edit_node(graph.nodes, name,
+                      [&](Node& node) { set_parameter(node, library, assignment.substr(assignment.find('.') + 1)); });
         }
     } catch (const Error& error) {
         throw Error(fmt::format("--set {}: {}", assignment, error.what()));

@@ -213,10 +213,15 @@ std::size_t parameter_index(const OpDefinition& definition, std::string_view nam
     throw Error(fmt::format("no parameter \"{}\"{}", name, did_you_mean(name, names)));
 }
 
-Parameters::Parameters(const OpDefinition& definition) : definition_(&definition)
+Parameters::Parameters(const OpDefinition& definition)
+    : Parameters(std::shared_ptr<const OpDefinition>(std::shared_ptr<void>(), &definition))
 {
-    values_.reserve(definition.parameters.size());
-    for (const ParameterDefinition& parameter : definition.parameters)
+}
+
+Parameters::Parameters(std::shared_ptr<const OpDefinition> definition) : definition_(std::move(definition))
+{
+    values_.reserve(definition_->parameters.size());
+    for (const ParameterDefinition& parameter : definition_->parameters)
         values_.push_back(default_value(parameter));
 }
 

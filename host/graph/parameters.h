@@ -4,6 +4,7 @@
 #include "host/base/value.h"
 #include "pragma_parser/definition.h"
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -43,6 +44,8 @@ class Parameters {
 public:
     /// All at their defaults.
     explicit Parameters(const OpDefinition& definition);
+    /// The same, for a definition that nothing else may keep alive.
+    explicit Parameters(std::shared_ptr<const OpDefinition> definition);
 
     const OpDefinition& definition() const { return *definition_; }
     bool has(std::string_view name) const { return definition_->find_parameter(name) != nullptr; }
@@ -67,7 +70,7 @@ public:
     std::optional<ExpressionValue> lookup(std::string_view name) const;
 
 private:
-    const OpDefinition* definition_;
+    std::shared_ptr<const OpDefinition> definition_;
     std::vector<ParameterValue> values_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "host/base/error.h"
 #include "host/graph/animation.h"
+#include "host/graph/expansion.h"
 #include "host/graph/literals.h"
 
 #include <fmt/core.h>
@@ -44,10 +45,11 @@ struct Needs {
     Slot slot;
 };
 
-bool has_expression(const Value& value)
+bool reads_others(const Value& value)
 {
     const Value::Array* elements = value.array();
-    return expression_text(value) || (elements && std::any_of(elements->begin(), elements->end(), expression_text));
+    return expression_text(value) || linked_parameter(value) ||
+           (elements && std::any_of(elements->begin(), elements->end(), expression_text));
 }
 
 /// Computed numbers as a constant that suits the parameter.
@@ -85,8 +87,8 @@ NodeError cycle_error(const std::vector<Slot>& waiting, const Slot& repeated)
 } // namespace
 
 struct ParameterResolver::State {
-    const Graph& graph;
-    const Library& library;
+    Expansion expansion;
+    const Graph& graph = expansion.graph();
     /// Failures are remembered too, so that checking every node of a broken chain costs no more than a sound one.
     std::map<Slot, std::variant<ParameterValue, NodeError>> known;
     std::unordered_map<const Value*, Expression> expressions;
@@ -100,10 +102,11 @@ struct ParameterResolver::State {
         return *found;
     }
 
-    const OpDefinition& definition_of(const NodeMap::value_type& node) const
+    std::shared_ptr<const OpDefinition> definition_of(const NodeMap::value_type& node) const
     {
         try {
-            return library.get(node.second.op)->definition;
+            const OperatorHandle op = expansion.operator_of(node);
+            return {op, &op->definition};
         } catch (const Error& error) {
             throw NodeError(node.first, error.what());
         }
@@ -111,7 +114,7 @@ struct ParameterResolver::State {
 
     Slot slot_of(const NodeMap::value_type& node, std::string_view parameter, double time) const
     {
-        const OpDefinition& definition = definition_of(node);
+        const OpDefinition& definition = *definition_of(node);
         if (!std::isfinite(time))
             throw Error(fmt::format("there is no frame {}", time));
         return {&node, &definition.parameters[parameter_index(definition, parameter)], time};
@@ -135,13 +138,14 @@ struct ParameterResolver::State {
     std::optional<Slot> target_of(const Slot& reader, const Reference& reference) const
     {
         const double time = reference.frame.value_or(reader.time);
+        const NodeMap::value_type* node = find_visible(graph.nodes, reader.node->first, reference.name);
         if (reference.member.empty()) {
-            if (graph.nodes.contains(reference.name) || !definition_of(*reader.node).find_parameter(reference.name))
+            if (node || !definition_of(*reader.node)->find_parameter(reference.name))
                 return std::nullopt;
             return slot_of(*reader.node, reference.name, time);
         }
         try {
-            return slot_of(node_named(reference.name), reference.member, time);
+            return slot_of(node ? *node : node_named(reference.name), reference.member, time);
         } catch (const NodeError&) {
             throw;
         } catch (const Error& error) {
@@ -222,6 +226,10 @@ struct ParameterResolver::State {
         if (!stated)
             return default_value(*slot.parameter);
         try {
+            if (const auto link = linked_parameter(*stated)) {
+                const Slot source = slot_of(node_named(link->node), link->parameter, slot.time);
+                return read_constant(*slot.parameter, to_value(*source.parameter, peek(source)));
+            }
             if (slot.parameter->has(Hint::Hidden))
                 throw Error("it is hidden, and cannot be set");
             const bool varies = can_animate(*slot.parameter) ? is_animated(*stated) : is_linked_text(slot);
@@ -244,7 +252,7 @@ struct ParameterResolver::State {
     /// A value that needs no expression to be evaluated first. Otherwise it throws Needs.
     ParameterValue peek(const Slot& slot)
     {
-        if (const Value* stated = slot.stated(); !stated || !has_expression(*stated))
+        if (const Value* stated = slot.stated(); !stated || !reads_others(*stated))
             return compute(slot);
         const auto found = known.find(slot);
         if (found == known.end())
@@ -280,7 +288,7 @@ struct ParameterResolver::State {
 
     ParameterValue resolve(const Slot& slot)
     {
-        if (const Value* stated = slot.stated(); stated && has_expression(*stated) && !known.contains(slot))
+        if (const Value* stated = slot.stated(); stated && reads_others(*stated) && !known.contains(slot))
             follow_links(slot);
         return peek(slot);
     }
@@ -299,9 +307,16 @@ struct ParameterResolver::State {
     }
 };
 
-ParameterResolver::ParameterResolver(const Graph& graph, const Library& library) : state_(new State{graph, library}) {}
+ParameterResolver::ParameterResolver(const Graph& graph, const Library& library) : state_(new State{{graph, library}})
+{
+}
 
 ParameterResolver::~ParameterResolver() = default;
+
+const Expansion& ParameterResolver::expansion() const
+{
+    return state_->expansion;
+}
 
 Parameters ParameterResolver::resolve(const std::string& node, double time)
 {

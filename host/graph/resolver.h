@@ -11,7 +11,10 @@
 
 namespace pragmatte {
 
-/// Remembers what it has worked out, so the graph and the library must not change while it lives. For one thread.
+class Expansion;
+
+/// A node inside a group is named by its path. Remembers what it has worked out, so the graph and the library must not
+/// change while it lives. For one thread.
 class ParameterResolver {
 public:
     ParameterResolver(const Graph& graph, const Library& library);
@@ -21,6 +24,9 @@ public:
     Parameters resolve(const std::string& node, double time);
     /// One parameter, whatever is wrong with the node's others.
     ParameterValue resolve(const std::string& node, std::string_view parameter, double time);
+
+    /// The graph that it works on, which has no groups left.
+    const Expansion& expansion() const;
 
 private:
     struct State;

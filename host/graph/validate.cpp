@@ -1,6 +1,7 @@
 #include "host/graph/validate.h"
 
 #include "host/base/error.h"
+#include "host/graph/expansion.h"
 #include "host/graph/project.h"
 #include "host/graph/resolver.h"
 #include "pragma_parser/suggest.h"
@@ -19,16 +20,14 @@ namespace {
 
 class Validator {
 public:
-    Validator(const Graph& graph, const Library& library) : graph_(graph), library_(library), resolver_(graph, library)
-    {
-    }
+    Validator(const Graph& graph, const Library& library) : resolver_(graph, library) {}
 
     std::vector<Problem> run()
     {
         check_project();
         check_keys({}, graph_.extra, {"pragmatte", "project", "nodes"});
-        for (const auto& [name, node] : graph_.nodes)
-            check_node(name, node);
+        for (const auto& entry : graph_.nodes)
+            check_node(entry);
         for (const auto& entry : graph_.nodes)
             find_cycles_from(entry);
         return std::move(problems_);
@@ -73,14 +72,15 @@ private:
         }
     }
 
-    void check_node(const std::string& name, const Node& node)
+    void check_node(const Entry& entry)
     {
+        const auto& [name, node] = entry;
         for (std::size_t index = 0; index < node.inputs.size(); ++index)
             check_wire(name, fmt::format("input {}", index + 1), node.inputs[index]);
         check_wire(name, "mask", node.mask);
         check_keys(name, node.extra, {"inputs", "mask", "params", "opversion"});
         try {
-            const OpDefinition& definition = library_.get(node.op)->definition;
+            const OpDefinition& definition = resolver_.expansion().operator_of(entry)->definition;
             check_inputs(name, node, definition);
             check_parameters(name, node, definition);
             if (node.version && *node.version != definition.version)
@@ -169,9 +169,8 @@ private:
 
     static constexpr std::size_t finished = -1;
 
-    const Graph& graph_;
-    const Library& library_;
     ParameterResolver resolver_;
+    const Graph& graph_ = resolver_.expansion().graph();
     double time_ = Project().first_frame;
     std::unordered_map<const Entry*, std::size_t> place_on_path_;
     std::set<std::pair<std::string, std::string>> reported_;

@@ -11,7 +11,7 @@ namespace pragmatte {
 
 struct Problem {
     Severity severity = Severity::Error;
-    /// Empty for a problem of the project or the file.
+    /// Empty for a problem of the project or the file. Inside a group it is a path.
     std::string node;
     std::string message;
 

@@ -2,6 +2,8 @@
 
 #include "host/base/error.h"
 #include "host/base/files.h"
+#include "host/graph/graph_file.h"
+#include "host/graph/group.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>
@@ -35,7 +37,8 @@ struct Found {
     std::string category;
 };
 
-/// A folder's own operator files, then its sub-folders', each by name. Links are followed, but no folder twice.
+/// A folder's own operator and group files, then its sub-folders', each by name. Links are followed, but no folder
+/// twice.
 void find_files(const fs::path& folder, const fs::path& category, std::set<fs::path>& visited,
                 std::vector<Found>& found)
 {
@@ -48,7 +51,8 @@ void find_files(const fs::path& folder, const fs::path& category, std::set<fs::p
             entries.insert(*entry);
     }
     for (const fs::directory_entry& entry : entries) {
-        if (entry.path().extension() == ".cu" && entry.is_regular_file(problem))
+        const fs::path extension = entry.path().extension();
+        if ((extension == ".cu" || extension == ".pmat") && entry.is_regular_file(problem))
             found.push_back({entry.path().string(), category.string()});
     }
     for (const fs::directory_entry& entry : entries) {
@@ -79,19 +83,28 @@ std::string intended_name(const std::string& path)
 
 struct Library::File {
     std::string path;
+    std::string category;
     std::string name;
     /// Of the file and of all that it includes.
     std::map<std::string, Stamp> stamps;
-    /// The last version that parsed, if one did.
+    /// The last version that parsed, if one did. A graph that is no group has neither, and no error.
     OperatorHandle op;
+    std::optional<Group> group;
     std::string error;
 
-    File(const Found& found, OperatorHandle last_good) : path(found.path), op(std::move(last_good))
+    File(const Found& found, const File* before) : path(found.path), category(found.category)
     {
+        const auto note = [&](const std::string& read) { stamps[read] = stamp_of(read); };
         try {
-            op = load_operator(path, found.category, [&](const std::string& read) { stamps[read] = stamp_of(read); });
+            note(path);
+            if (path.ends_with(".pmat"))
+                group = read_group_file(load_graph(path));
+            else
+                op = load_operator(path, category, note);
         } catch (const Error& failure) {
             error = failure.what();
+            op = before ? before->op : nullptr;
+            group = before ? before->group : std::nullopt;
         }
         name = op ? op->definition.name : intended_name(path);
     }
@@ -135,7 +148,7 @@ Library::Files Library::scan() const
     Files files;
     for (const Found& entry : found) {
         const auto& old = before[entry.path];
-        files.push_back(old && old->is_current() ? old : std::make_shared<File>(entry, old ? old->op : nullptr));
+        files.push_back(old && old->is_current() ? old : std::make_shared<File>(entry, old.get()));
     }
     return files;
 }
@@ -146,18 +159,48 @@ void Library::index()
     operators_.clear();
     broken_.clear();
     std::set<std::string_view> claimed;
+    std::map<std::string, const File*> groups;
     for (const auto& file : files_) {
         if (!file->error.empty())
             broken_.push_back({file->name, file->path, file->error});
-        if (claimed.insert(file->name).second && file->op)
+        if ((!file->op && !file->group && file->error.empty()) || !claimed.insert(file->name).second)
+            continue;
+        if (file->op)
             operators_[file->name] = file->op;
+        else if (file->group)
+            groups[file->name] = file.get();
     }
     for (const OperatorHandle& op : native_operators()) {
         if (!claimed.contains(op->definition.name))
             operators_[op->definition.name] = op;
     }
-    for (const OperatorHandle& op : added_)
-        operators_[op->definition.name] = op;
+    while (!groups.empty())
+        define_group(groups.begin()->second->name, groups);
+    for (const auto& [name, op] : added_)
+        operators_[name] = op;
+}
+
+/// A group takes its parameters from the operators inside, so the groups among those are defined first.
+void Library::define_group(const std::string& name, std::map<std::string, const File*>& undefined)
+{
+    const auto entry = undefined.extract(name);
+    if (!entry)
+        return;
+    const File& file = *entry.mapped();
+    try {
+        Operator op = group_operator(name, *file.group, [&](const std::string& inner) {
+            if (inner == name)
+                throw Error("the group contains itself");
+            define_group(inner, undefined);
+            return get(inner);
+        });
+        op.file = file.path;
+        op.category = file.category;
+        op.hash = hash_of(to_text(to_group_file(*file.group)));
+        operators_[name] = std::make_shared<Operator>(std::move(op));
+    } catch (const Error& error) {
+        broken_.push_back({name, file.path, fmt::format("{}: {}", file.path, error.what())});
+    }
 }
 
 OperatorHandle Library::find(std::string_view name) const
@@ -182,9 +225,9 @@ OperatorHandle Library::get(std::string_view name) const
 
 void Library::add(OperatorHandle op)
 {
-    std::erase_if(added_, [&](const OperatorHandle& old) { return old->definition.name == op->definition.name; });
-    operators_[op->definition.name] = op;
-    added_.push_back(std::move(op));
+    const std::string name = op->definition.name;
+    added_[name] = op;
+    operators_[name] = std::move(op);
 }
 
 std::optional<Library> Library::reloaded() const

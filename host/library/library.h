@@ -50,10 +50,11 @@ private:
 
     Files scan() const;
     void index();
+    void define_group(const std::string& name, std::map<std::string, const File*>& undefined);
 
     std::vector<std::string> folders_;
     Files files_;
-    std::vector<OperatorHandle> added_;
+    std::map<std::string, OperatorHandle> added_;
     std::vector<BrokenOperator> broken_;
     std::map<std::string, OperatorHandle, std::less<>> operators_;
 };

@@ -13,6 +13,7 @@
 
 namespace pragmatte {
 
+struct Group;
 struct InputRequest;
 struct NodeContext;
 struct Picture;
@@ -42,6 +43,8 @@ struct Operator {
     /// The sub-folder, such as `color`.
     std::string category;
     const NativeNode* native = nullptr;
+    /// Set if it is a group, whose nodes take its place before evaluation.
+    std::shared_ptr<const Group> group;
 };
 
 using OperatorHandle = std::shared_ptr<const Operator>;
