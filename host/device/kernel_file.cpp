@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Pastes files together. It does not evaluate `#if`, so a file with `#pragma once` belongs outside of any.
+/// Pastes files together. It does not evaluate `#if`, so a file with `#pragma once` or a guard belongs outside of any.
 class IncludeExpander {
 public:
     void append(const std::string& resource)
@@ -31,9 +31,10 @@ public:
                 mark(resource, number + 1);
                 continue;
             }
-            if (line == "#pragma once")
+            const bool is_once = line == "#pragma once";
+            if (is_once || (line.starts_with("#ifndef PRAGMATTE_") && line.ends_with("_CUH")))
                 pasted_once_.insert(resource);
-            else
+            if (!is_once)
                 text_ += line;
             text_ += '\n';
         }

@@ -3,7 +3,7 @@
 
 #include "host/base/cancellation.h"
 #include "host/device/raster.h"
-#include "host/stage/stage.h"
+#include "host/plan/schedule.h"
 
 #include <memory>
 #include <span>
@@ -20,10 +20,7 @@ enum class Fusion {
     WhenCompiled,
 };
 
-struct RenderTarget {
-    StageId stage = no_stage;
-    Box region = Box::everything();
-};
+using RenderTarget = Demand;
 
 /// Which results a render leaves in the cache.
 enum class Keep { Everything, Sources, Nothing };
@@ -53,8 +50,8 @@ public:
     explicit Renderer(Device& device, std::size_t memory_budget = 0);
     ~Renderer();
 
-    /// A raster for each target, which holds at least its region within the stage's box. The device may still be at
-    /// work: reading a raster waits for it. Throws Error (a NodeError where it can), DeviceError or Cancelled.
+    /// A raster for each target, which holds at least its region within the stage's box.
+    /// Throws Error (a NodeError where it can), DeviceError or Cancelled.
     std::vector<Raster> render(const StageGraph& stages, std::span<const RenderTarget> targets,
                                const RenderOptions& options = {});
 

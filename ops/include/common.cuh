@@ -3,6 +3,7 @@
 #define PRAGMATTE_COMMON_CUH
 
 #include "functions.cuh"
+#include "image.cuh"
 #include "noise.cuh"
 #include "platform.cuh"
 #include "ramp.cuh"

@@ -1,6 +1,7 @@
 // An input that is read anywhere, always safely. Beyond its box the edge pixels repeat on the sides where the box
 // reaches the format's edge, and the other sides are 0.
-#pragma once
+#ifndef PRAGMATTE_IMAGE_CUH
+#define PRAGMATTE_IMAGE_CUH
 
 #include "pixel.cuh"
 #include "storage.cuh"
@@ -19,13 +20,13 @@ public:
         Format format;
     };
 
-    __device__ Image(const Layout& layout, PixelType type) : layout_(layout), type_(type) {}
+    PRAGMATTE_INLINE Image(const Layout& layout, PixelType type) : layout_(layout), type_(type) {}
 
     /// The whole box, whatever region is being computed.
-    __device__ Box box() const { return layout_.box; }
-    __device__ Format format() const { return layout_.format; }
+    PRAGMATTE_INLINE Box box() const { return layout_.box; }
+    PRAGMATTE_INLINE Format format() const { return layout_.format; }
 
-    __device__ float4 at(int i, int j) const
+    PRAGMATTE_INLINE float4 at(int i, int j) const
     {
         i = limit(i, layout_.limits.x, layout_.limits.r - 1);
         j = limit(j, layout_.limits.y, layout_.limits.t - 1);
@@ -34,7 +35,7 @@ public:
     }
 
     /// Bilinear; at a pixel's centre it is that pixel. A position that is not finite, or is huge, gives 0.
-    __device__ float4 sample(float2 position) const
+    PRAGMATTE_INLINE float4 sample(float2 position) const
     {
         if (!is_near(position.x) || !is_near(position.y))
             return float4(0.0f);
@@ -48,7 +49,7 @@ public:
 
     /// Averaged over the parallelogram around `position` with the sides `dx` and `dy`: how far the position moves from
     /// one output pixel to the next. Up to a pixel across, that is `sample(position)`.
-    __device__ float4 sample(float2 position, float2 dx, float2 dy) const
+    PRAGMATTE_INLINE float4 sample(float2 position, float2 dx, float2 dy) const
     {
         const int columns = taps_along(dx);
         const int rows = taps_along(dy);
@@ -62,21 +63,21 @@ public:
 private:
     static constexpr int most_taps = 32;
 
-    __device__ static int limit(int value, int low, int high)
+    static PRAGMATTE_INLINE int limit(int value, int low, int high)
     {
         return value < low ? low : value > high ? high : value;
     }
-    __device__ static bool is_near(float value) { return value > -16777216.0f && value < 16777216.0f; }
-    __device__ static int floor_to_int(float value) { return int(value) - (float(int(value)) > value); }
+    static PRAGMATTE_INLINE bool is_near(float value) { return value > -16777216.0f && value < 16777216.0f; }
+    static PRAGMATTE_INLINE int floor_to_int(float value) { return int(value) - (float(int(value)) > value); }
 
     /// A weight of 0 ignores `b`, so that a NaN does not spread to the pixels beside it.
-    __device__ static float4 between(float4 a, float4 b, float weight)
+    static PRAGMATTE_INLINE float4 between(float4 a, float4 b, float weight)
     {
         return weight == 0.0f ? a : a * (1.0f - weight) + b * weight;
     }
 
     /// Enough for the taps to be about a pixel apart.
-    __device__ static int taps_along(float2 side)
+    static PRAGMATTE_INLINE int taps_along(float2 side)
     {
         const float x = side.x < 0.0f ? -side.x : side.x;
         const float y = side.y < 0.0f ? -side.y : side.y;
@@ -84,7 +85,7 @@ private:
         return !(extent > 1.01f) ? 1 : extent >= float(most_taps) ? most_taps : int(extent + 0.99f);
     }
 
-    __device__ static float2 offset(float2 side, int tap, int taps)
+    static PRAGMATTE_INLINE float2 offset(float2 side, int tap, int taps)
     {
         return taps == 1 ? float2(0.0f) : side * ((float(tap) + 0.5f) / float(taps) - 0.5f);
     }
@@ -94,3 +95,5 @@ private:
 };
 
 } // namespace pragmatte
+
+#endif

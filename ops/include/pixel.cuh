@@ -1,5 +1,6 @@
 // Where and when an operator runs. The origin is bottom left, and y is up.
-#pragma once
+#ifndef PRAGMATTE_PIXEL_CUH
+#define PRAGMATTE_PIXEL_CUH
 
 #include "vector.cuh"
 
@@ -20,7 +21,7 @@ struct Pixel {
     /// The proxy factor: 1 at full size, 0.5 at half.
     float scale;
 
-    __device__ Pixel(int i, int j, Format frame, float proxy)
+    PRAGMATTE_INLINE Pixel(int i, int j, Format frame, float proxy)
         : x(i), y(j), center(float(i) + 0.5f, float(j) + 0.5f), format(frame), scale(proxy)
     {
     }
@@ -31,3 +32,5 @@ struct Time {
 };
 
 } // namespace pragmatte
+
+#endif

@@ -1,5 +1,6 @@
 // Pixels in memory, as a kernel sees them.
-#pragma once
+#ifndef PRAGMATTE_STORAGE_CUH
+#define PRAGMATTE_STORAGE_CUH
 
 #include "vector.cuh"
 
@@ -9,11 +10,11 @@ namespace pragmatte {
 struct Box {
     int x, y, r, t;
 
-    __device__ int width() const { return r - x; }
-    __device__ int height() const { return t - y; }
-    __device__ bool has_column(int i) const { return unsigned(i) - unsigned(x) < unsigned(r - x); }
-    __device__ bool has_row(int j) const { return unsigned(j) - unsigned(y) < unsigned(t - y); }
-    __device__ bool contains(int i, int j) const { return has_column(i) && has_row(j); }
+    PRAGMATTE_INLINE int width() const { return r - x; }
+    PRAGMATTE_INLINE int height() const { return t - y; }
+    PRAGMATTE_INLINE bool has_column(int i) const { return unsigned(i) - unsigned(x) < unsigned(r - x); }
+    PRAGMATTE_INLINE bool has_row(int j) const { return unsigned(j) - unsigned(y) < unsigned(t - y); }
+    PRAGMATTE_INLINE bool contains(int i, int j) const { return has_column(i) && has_row(j); }
 };
 
 enum class PixelType : int { Float, Half, Uint8, Uint16 };
@@ -24,7 +25,7 @@ struct Storage {
     Box box;
 
     /// The number of a pixel within the box.
-    __device__ long long index(int i, int j) const { return (long long)(j - box.y) * box.width() + (i - box.x); }
+    PRAGMATTE_INLINE long long index(int i, int j) const { return (long long)(j - box.y) * box.width() + (i - box.x); }
 };
 
 namespace storage {
@@ -36,14 +37,14 @@ struct alignas(4 * sizeof(T)) Four {
 
 #if defined(__CUDACC__)
 
-__device__ inline float from_half(unsigned short bits)
+PRAGMATTE_INLINE float from_half(unsigned short bits)
 {
     float value;
     asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
     return value;
 }
 
-__device__ inline unsigned short to_half(float value)
+PRAGMATTE_INLINE unsigned short to_half(float value)
 {
     unsigned short bits;
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
@@ -58,67 +59,56 @@ using Half = _Float16;
 using Half = __fp16;
 #endif
 
-inline float from_half(unsigned short bits)
+PRAGMATTE_INLINE float from_half(unsigned short bits)
 {
-    Half value;
-    __builtin_memcpy(&value, &bits, sizeof bits);
-    return value;
+    return __builtin_bit_cast(Half, bits);
 }
 
-inline unsigned short to_half(float value)
+PRAGMATTE_INLINE unsigned short to_half(float value)
 {
     const Half half = Half(value);
-    unsigned short bits;
-    __builtin_memcpy(&bits, &half, sizeof bits);
-    return bits;
+    return __builtin_bit_cast(unsigned short, half);
 }
 
 #endif
 
 /// Rounds to the nearest of 0..top. NaN gives 0.
-__device__ inline int quantize(float value, float top)
+PRAGMATTE_INLINE int quantize(float value, float top)
 {
     const float above_zero = value > 0.0f ? value : 0.0f;
     const float clamped = above_zero < 1.0f ? above_zero : 1.0f;
-#if defined(__CUDACC__)
-    return int(__fmaf_rn(clamped, top, 0.5f));
-#else
-    return int(__builtin_fmaf(clamped, top, 0.5f));
-#endif
+    return int(scalar::fma(clamped, top, 0.5f));
 }
 
 /// Devices disagree on the bits of a NaN, so a deterministic kernel stores them all as the GPU makes them.
-__device__ inline float canonical(float value)
+PRAGMATTE_INLINE float canonical(float value)
 {
-#if PRAGMATTE_FLOAT_MODE != 2
-    return value;
-#elif defined(__CUDACC__)
-    return value == value ? value : __int_as_float(0x7fffffff);
-#else
-    return value == value ? value : __builtin_bit_cast(float, 0x7fffffff);
-#endif
+    return is_deterministic && value != value ? bit_cast<float>(0x7fffffff) : value;
 }
 
 /// How one component of each PixelType turns into a float, and back.
 template <PixelType>
 struct Codec {
+    static constexpr PixelType type = PixelType::Float;
     using Stored = float;
-    __device__ static float decode(float stored) { return stored; }
-    __device__ static float encode(float value) { return canonical(value); }
+    static PRAGMATTE_INLINE float decode(float stored) { return stored; }
+    static PRAGMATTE_INLINE float encode(float value) { return canonical(value); }
 };
 
 template <>
 struct Codec<PixelType::Half> {
+    static constexpr PixelType type = PixelType::Half;
     using Stored = unsigned short;
-    __device__ static float decode(Stored stored) { return from_half(stored); }
-    __device__ static Stored encode(float value) { return to_half(canonical(value)); }
+    static PRAGMATTE_INLINE float decode(Stored stored) { return from_half(stored); }
+    static PRAGMATTE_INLINE Stored encode(float value) { return to_half(canonical(value)); }
 };
 
 template <class Integer, int top>
 struct IntegerCodec {
+    static constexpr PixelType type = top == 255 ? PixelType::Uint8 : PixelType::Uint16;
     using Stored = Integer;
-    __device__ static float decode(Stored stored) { return float(stored) * (1.0f / top); }
-    __device__ static Stored encode(float value) { return Stored(quantize(value, top)); }
+    static PRAGMATTE_INLINE float decode(Stored stored) { return float(stored) * (1.0f / top); }
+    static PRAGMATTE_INLINE Stored encode(float value) { return Stored(quantize(value, top)); }
 };
 
 template <>
@@ -130,7 +120,7 @@ struct Codec<PixelType::Uint16> : IntegerCodec<unsigned short, 65535> {
 
 /// Calls `action` with the type's Codec. Where the type is a constant, nothing is left of the choice.
 template <class Action>
-__device__ inline auto with_codec(PixelType type, Action action)
+PRAGMATTE_INLINE auto with_codec(PixelType type, Action action)
 {
     if (type == PixelType::Float)
         return action(Codec<PixelType::Float>());
@@ -144,7 +134,7 @@ __device__ inline auto with_codec(PixelType type, Action action)
 } // namespace storage
 
 /// A lone component fills x.
-__device__ inline float4 load_pixel(const void* pixels, long long index, PixelType type, int components = 4)
+PRAGMATTE_INLINE float4 load_pixel(const void* pixels, long long index, PixelType type, int components = 4)
 {
     return storage::with_codec(type, [=]<class Codec>(Codec) {
         using Stored = typename Codec::Stored;
@@ -155,7 +145,7 @@ __device__ inline float4 load_pixel(const void* pixels, long long index, PixelTy
     });
 }
 
-__device__ inline void store_pixel(void* pixels, long long index, float4 value, PixelType type, int components = 4)
+PRAGMATTE_INLINE void store_pixel(void* pixels, long long index, float4 value, PixelType type, int components = 4)
 {
     storage::with_codec(type, [=]<class Codec>(Codec) {
         using Stored = typename Codec::Stored;
@@ -168,3 +158,5 @@ __device__ inline void store_pixel(void* pixels, long long index, float4 value, 
 }
 
 } // namespace pragmatte
+
+#endif

@@ -1,0 +1,213 @@
+#include "host/codegen/fused_kernel.h"
+
+#include "host/codegen/program_builder.h"
+#include "host/stage/reads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace pragmatte {
+namespace {
+
+/// The pixels of one block, and how its threads are laid out.
+struct Tile {
+    int width;
+    int height;
+    std::array<int, 2> threads{1, 1};
+    int pixels_per_thread = 1;
+};
+
+/// Long rows stream best. A kernel that samples wants a compact tile, whose reads stay in the cache at any rotation.
+Tile choose_tile(DeviceKind device, bool samples)
+{
+    if (device == DeviceKind::Cpu)
+        return samples ? Tile{256, 16} : Tile{4096, 2};
+    return samples ? Tile{16, 16, {16, 16}} : Tile{256, 2, {64, 2}, 4};
+}
+
+class KernelWriter {
+public:
+    KernelWriter(const StageGraph& stages, const Step& step, std::span<const Box> regions, DeviceKind device,
+                 Partition partition)
+        : stages_(stages), step_(step), regions_(regions), device_(device),
+          // A menu that is an argument would stop the CPU's loops from vectorising.
+          arguments_(device == DeviceKind::Cuda && partition == Partition::ByNode ? Specialization::Generic
+                                                                                  : Specialization::Compiled),
+          builder_({device == DeviceKind::Cuda ? "cuda/kernels/pixels.cuh" : "host/cpu/kernels/pixels.cuh"})
+    {
+        for (const StageId id : step.stages)
+            for (const Read& read : reads_of(stages[id])) {
+                samples_ = samples_ || (!read.pointwise && stages[read.stage].components == 4);
+                if (read.pointwise && last_reader_.insert_or_assign(read.stage, id).second &&
+                    !std::ranges::binary_search(step.stages, read.stage))
+                    loads_.push_back(read.stage);
+            }
+    }
+
+    FusedKernel write()
+    {
+        const Box& region = regions_[step_.result()];
+        const std::string output = arguments_.add_storage(step_.result());
+        for (const StageId id : step_.stages)
+            write_stage(id);
+        const Stage& last = stages_[step_.result()];
+        code_ += fmt::format("    pixels.store({}, {}, {});\n", output, variable(step_.result()), layout(last));
+
+        const Tile tile = choose_tile(device_, samples_);
+        std::string body = arguments_.declaration();
+        body += fmt::format("\nusing Pixels = PixelsOfTile<{}, {}, {}>;\n\n", tile.width, tile.height,
+                            tile.pixels_per_thread);
+        body += "PRAGMATTE_INLINE void compute_pixels(const Pixels& pixels, const Arguments& a)\n{\n";
+        for (int slot = 0; slot < slot_count_; ++slot)
+            body += fmt::format("    Pixels::Values v{};\n", slot);
+        body += fmt::format("{}}}\n\nPRAGMATTE_FUSED_ENTRY({}.box)\n", code_, output);
+
+        const Launch shape{"fused",
+                           {(region.width() + tile.width - 1) / tile.width,
+                            (region.height() + tile.height - 1) / tile.height},
+                           tile.threads};
+        return {builder_.finish(std::move(body), float_mode_of(step_, stages_)), std::move(arguments_), shape};
+    }
+
+private:
+    std::string variable(StageId id) const { return fmt::format("v{}", slots_.at(id)); }
+
+    /// Variables are used again, so that a long kernel's spans still fit the CPU's first-level cache.
+    std::string new_variable(StageId id)
+    {
+        slots_[id] = free_slots_.empty() ? slot_count_++ : free_slots_.back();
+        if (!free_slots_.empty())
+            free_slots_.pop_back();
+        return variable(id);
+    }
+
+    std::string layout(const Stage& stage)
+    {
+        return fmt::format("{}, {}", arguments_.add_choice(stage.type), stage.components);
+    }
+
+    std::string text_of(const Channel& channel) const
+    {
+        if (channel.stage == no_stage)
+            return "0.0f";
+        return fmt::format("{}[i].{}", variable(channel.stage), "xyzw"[channel.component]);
+    }
+
+    std::string text_of(const Pack& pack) const
+    {
+        if (pack[0].stage != no_stage && pack == pack_of(pack[0].stage))
+            return variable(pack[0].stage) + "[i]";
+        return fmt::format("float4({}, {}, {}, {})", text_of(pack[0]), text_of(pack[1]), text_of(pack[2]),
+                           text_of(pack[3]));
+    }
+
+    /// Loads what the stage reads. A GPU also starts the next few loads, to have enough of them under way.
+    void write_loads(const std::vector<Read>& reads)
+    {
+        std::size_t needed = 0;
+        for (const Read& read : reads)
+            if (const auto found = std::ranges::find(loads_, read.stage); found != loads_.end() && read.pointwise)
+                needed = std::max<std::size_t>(needed, found - loads_.begin() + 1);
+        const std::size_t ahead = device_ == DeviceKind::Cuda ? 3 : 0;
+        for (; loaded_ < std::min(needed + ahead, loads_.size()); ++loaded_) {
+            const StageId input = loads_[loaded_];
+            const std::string storage = arguments_.add_storage(input);
+            code_ += fmt::format("    pixels.load({}, {}, {});\n", new_variable(input), storage, layout(stages_[input]));
+        }
+    }
+
+    std::string call_text(const Call& call)
+    {
+        if (!call.op)
+            return text_of(std::get<Pack>(call.operands.front()));
+        std::string list;
+        for (const Operand& operand : call.operands) {
+            const Pack* pack = std::get_if<Pack>(&operand);
+            list += list.empty() ? "" : ", ";
+            list += pack ? text_of(*pack) : arguments_.add_operand(operand, stages_);
+        }
+        return fmt::format("{}({})", builder_.add(call), list);
+    }
+
+    /// A bit for each component.
+    std::string chosen_text(const Blend& blend)
+    {
+        return arguments_.add_choice(blend.chosen[0] | blend.chosen[1] << 1 | blend.chosen[2] << 2 |
+                                     blend.chosen[3] << 3);
+    }
+
+    void write_compute(const std::string& result, const Box& box, const std::string& value)
+    {
+        const int clipped = !box.contains(regions_[step_.result()]);
+        const std::string box_text = arguments_.add(box);
+        code_ += fmt::format("    pixels.compute({}, {}, {}, PRAGMATTE_AT_PIXEL {{ return {}; }});\n", result, box_text,
+                             arguments_.add(clipped), value);
+    }
+
+    /// The blend is a pass of its own, which a flag skips when it would change nothing: mostly, mix is 1.
+    void write_blended(const std::string& result, const Box& region, const Blend& blend, std::string value)
+    {
+        const std::string original = text_of(blend.original);
+        const std::string chosen = chosen_text(blend);
+        if (blend.premultiply_by)
+            value = fmt::format("glue::premultiplied({}, {})", value, text_of(*blend.premultiply_by));
+        write_compute(result, intersect(region, blend.result_box),
+                      fmt::format("glue::chosen({}, {}, {})", chosen, value, original));
+
+        std::string weight = arguments_.add(blend.mix);
+        if (blend.mask)
+            weight += fmt::format(" * glue::mask({}, {})", text_of(*blend.mask), arguments_.add_choice(blend.invert_mask));
+        else
+            code_ += fmt::format("    if ({})\n    ", arguments_.add(int{blend.mix != 1 || !blend.result_box.contains(region)}));
+        code_ += fmt::format("    pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});\n",
+                             result, chosen, original, weight);
+    }
+
+    void write_stage(StageId id)
+    {
+        const Call& call = std::get<Call>(stages_[id].work);
+        const std::vector<Read> reads = reads_of(stages_[id]);
+        write_loads(reads);
+        const std::string result = new_variable(id);
+        if (call.op)
+            code_ += fmt::format("    // {}\n", call.op->definition.name);
+        if (call.blend)
+            write_blended(result, regions_[id], *call.blend, call_text(call));
+        else
+            write_compute(result, regions_[id], call_text(call));
+
+        for (const Read& read : reads)
+            if (const auto last = last_reader_.find(read.stage); last != last_reader_.end() && last->second == id) {
+                free_slots_.push_back(slots_.at(read.stage));
+                last_reader_.erase(last);
+            }
+    }
+
+    const StageGraph& stages_;
+    const Step& step_;
+    std::span<const Box> regions_;
+    DeviceKind device_;
+    ArgumentBlock arguments_;
+    ProgramBuilder builder_;
+    std::string code_;
+    bool samples_ = false;
+    /// The buffers that are read at the pixel itself, in the order of first use.
+    std::vector<StageId> loads_;
+    std::size_t loaded_ = 0;
+    std::map<StageId, StageId> last_reader_;
+    std::map<StageId, int> slots_;
+    std::vector<int> free_slots_;
+    int slot_count_ = 0;
+};
+
+} // namespace
+
+FusedKernel generate_kernel(const StageGraph& stages, const Step& step, std::span<const Box> regions, DeviceKind device,
+                            Partition partition)
+{
+    return KernelWriter(stages, step, regions, device, partition).write();
+}
+
+} // namespace pragmatte

@@ -1,0 +1,168 @@
+// A fused kernel on the CPU. Each stage is a loop of its own over a planar span that stays in the first-level cache:
+// short loops vectorise and compile quickly, a box or `mix` is tested once for the span, and an operator that cannot
+// vectorise does not hold back its neighbours.
+#pragma once
+
+#include "host/cpu/kernels/interleave.cuh"
+#include "host/kernels/glue.cuh"
+
+// A pixel reads only its own place in any span, so the iterations are independent.
+#ifdef __clang__
+#define PRAGMATTE_VECTOR_LOOP _Pragma("clang loop interleave_count(1) unroll(disable)")
+#define PRAGMATTE_SCALAR_LOOP _Pragma("clang loop vectorize(disable) interleave_count(1) unroll(disable)")
+#else
+#define PRAGMATTE_VECTOR_LOOP _Pragma("GCC ivdep")
+#define PRAGMATTE_SCALAR_LOOP _Pragma("GCC unroll 1")
+#endif
+
+namespace pragmatte {
+
+struct alignas(64) Span {
+    static constexpr int length = 256;
+    /// Loops cover whole multiples of this, so they need no scalar remainder, and a pixel's result does not depend on
+    /// where in a span it falls.
+    static constexpr int granule = 16;
+
+    float x[length], y[length], z[length], w[length];
+
+    PRAGMATTE_INLINE float4 operator[](int i) const { return float4(x[i], y[i], z[i], w[i]); }
+
+    PRAGMATTE_INLINE void set(int i, float4 value)
+    {
+        x[i] = value.x;
+        y[i] = value.y;
+        z[i] = value.z;
+        w[i] = value.w;
+    }
+
+    PRAGMATTE_INLINE simd::Planes planes(int i) const { return {vector(x + i), vector(y + i), vector(z + i), vector(w + i)}; }
+
+    PRAGMATTE_INLINE void set(int i, const simd::Planes& planes)
+    {
+        *reinterpret_cast<simd::Floats*>(x + i) = planes.x;
+        *reinterpret_cast<simd::Floats*>(y + i) = planes.y;
+        *reinterpret_cast<simd::Floats*>(z + i) = planes.z;
+        *reinterpret_cast<simd::Floats*>(w + i) = planes.w;
+    }
+
+    __attribute__((noinline)) void clear(int begin, int end)
+    {
+        for (int i = begin; i < end; ++i)
+            set(i, float4(0.0f));
+    }
+
+private:
+    static PRAGMATTE_INLINE simd::Floats vector(const float* first) { return *reinterpret_cast<const simd::Floats*>(first); }
+};
+
+/// `count` pixels of a row, from (x, y).
+struct SpanOfRow {
+    using Values = Span;
+
+    int x, y, count;
+
+    PRAGMATTE_INLINE void load(Span& values, const Storage& from, PixelType type, int components) const
+    {
+        storage::with_codec(type, [&]<class Codec>(Codec) {
+            components == 1 ? load<Codec::type, 1>(values, from) : load<Codec::type, 4>(values, from);
+        });
+    }
+
+    /// The result is 0 outside the box.
+    template <class Function>
+    __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box, bool, Function function) const
+    {
+        const auto [begin, end] = within(box);
+        if (begin < end)
+            apply(result, begin & -Span::granule, padded(end), function);
+        clear_around(result, begin, end);
+    }
+
+    template <class Function>
+    __attribute__((noinline, flatten)) void update(Span& values, Function function) const
+    {
+        apply(values, 0, padded(count), function);
+    }
+
+    PRAGMATTE_INLINE void store(const Storage& to, const Span& values, PixelType type, int components) const
+    {
+        void* const pixels = to.pixels;
+        const long long first = to.index(x, y);
+        const int end = count;
+        int i = 0;
+        for (; i + simd::lanes <= end; i += simd::lanes)
+            simd::store_pixels(pixels, first + i, values.planes(i), type, components);
+        PRAGMATTE_SCALAR_LOOP
+        for (; i < end; ++i)
+            store_pixel(pixels, first + i, values[i], type, components);
+    }
+
+private:
+    struct Range {
+        int begin, end;
+    };
+
+    static PRAGMATTE_INLINE int padded(int end) { return (end + Span::granule - 1) & -Span::granule; }
+
+    PRAGMATTE_INLINE Range within(const Box& box) const
+    {
+        const Range range{scalar::max(box.x - x, 0), scalar::min(box.r - x, count)};
+        return box.has_row(y) && range.begin < range.end ? range : Range{0, 0};
+    }
+
+    PRAGMATTE_INLINE void clear_around(Span& values, int begin, int end) const
+    {
+        if (begin > 0)
+            values.clear(0, begin);
+        if (end < padded(count))
+            values.clear(end, padded(count));
+    }
+
+    template <class Function>
+    PRAGMATTE_INLINE void apply(Span& values, int begin, int end, Function function) const
+    {
+        const int left = x, row = y;
+        const int total = (end - begin) & -Span::granule;
+        PRAGMATTE_VECTOR_LOOP
+        for (int i = 0; i < total; ++i)
+            values.set(begin + i, function(begin + i, left + begin + i, row));
+    }
+
+    template <PixelType type, int components>
+    __attribute__((noinline)) void load(Span& __restrict values, const Storage& from) const
+    {
+        const auto [begin, end] = within(from.box);
+        const long long first = from.index(x, y);
+        int i = begin;
+        for (; i + simd::lanes <= end; i += simd::lanes)
+            values.set(i, simd::load_pixels(from.pixels, first + i, type, components));
+        PRAGMATTE_SCALAR_LOOP
+        for (; i < end; ++i)
+            values.set(i, load_pixel(from.pixels, first + i, type, components));
+        clear_around(values, begin, end);
+    }
+};
+
+template <int tile_width, int tile_height, int>
+struct PixelsOfTile : SpanOfRow {
+    template <class Work>
+    static PRAGMATTE_INLINE void for_each_span(const Box& region, int block_x, int block_y, Work work)
+    {
+        const int left = region.x + block_x * tile_width;
+        const int bottom = region.y + block_y * tile_height;
+        const int right = scalar::min(left + tile_width, region.r);
+        const int top = scalar::min(bottom + tile_height, region.t);
+        for (int j = bottom; j < top; ++j)
+            for (int i = left; i < right; i += Span::length)
+                work(PixelsOfTile{{i, j, scalar::min(right - i, Span::length)}});
+    }
+};
+
+} // namespace pragmatte
+
+#define PRAGMATTE_FUSED_ENTRY(region)                                                                                  \
+    extern "C" void fused(const Arguments* arguments, int block_x, int block_y)                                        \
+    {                                                                                                                  \
+        const Arguments& a = *arguments;                                                                               \
+        Pixels::for_each_span(region, block_x, block_y, [&](const Pixels& pixels) { compute_pixels(pixels, a); });     \
+    }

@@ -1,0 +1,281 @@
+#include "host/evaluate/lower_passes.h"
+
+#include "host/base/error.h"
+#include "host/evaluate/primitive.h"
+#include "host/evaluate/raw_kernel.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pragmatte {
+namespace {
+
+constexpr double most_stage_pixels = 1 << 28;
+
+/// An input or an earlier pass, as an argument sees it.
+struct Source {
+    Pack pack;
+    Box box;
+    Format format;
+};
+
+template <class Map>
+const typename Map::mapped_type* find_in(const Map& map, const std::string& key)
+{
+    const auto found = map.find(key);
+    return found == map.end() ? nullptr : &found->second;
+}
+
+bool is_image(const Argument& argument)
+{
+    return argument.kind == ArgumentKind::Color || argument.kind == ArgumentKind::Image;
+}
+
+class PassLowering {
+public:
+    PassLowering(const OperatorUse& use, std::span<const Pack> packs) : use_(use), packs_(packs)
+    {
+        // `bounds STAGE` says that the stage, and so all that it is made from, stays near what it reads.
+        if (bounds_.kind == BoundsKind::Image && bounds_.image.origin == Origin::Stage)
+            tight_[bounds_.image.index] = true;
+        for (std::size_t pass = tight_.size(); pass-- > 0;)
+            for (const Argument& argument : definition_.passes[pass].arguments)
+                if (tight_[pass] && argument.origin == Origin::Stage)
+                    tight_[argument.index] = true;
+    }
+
+    Stage lower()
+    {
+        for (const Pass& pass : std::span(definition_.passes).first(definition_.passes.size() - 1))
+            results_.push_back(add_pass(pass));
+
+        const Pass& entry = definition_.passes.back();
+        const Box box = use_.overrides.box ? *use_.overrides.box : output_box();
+        if (entry.kind == PassKind::Function)
+            return {node_, box, call_of(entry)};
+        Call copy = make_call(use_.context, nullptr, {});
+        copy.operands = {pack_of(add_kernel(entry, box))};
+        return {node_, box, copy};
+    }
+
+private:
+    Source source(Origin origin, int index) const
+    {
+        if (origin == Origin::Stage)
+            return results_[index];
+        return {packs_[index], use_.inputs[index]->box, use_.inputs[index]->format};
+    }
+
+    Source source(const Argument& argument) const
+    {
+        Source found = source(argument.origin, argument.index);
+        if (!argument.layer_parameter.empty()) {
+            const Picture& input = *use_.inputs[argument.index];
+            const std::string& layer = use_.parameters.text(argument.layer_parameter);
+            found.pack = !input.connected || layer.empty() || layer == "none" ? Pack{} : input.layer(layer);
+        }
+        return found;
+    }
+
+    /// The name under which a C++ node overrides how the argument is read.
+    std::string override_key(const Argument& argument) const
+    {
+        return argument.origin == Origin::Input ? definition_.inputs[argument.index].name : std::string();
+    }
+
+    Edges edges(const Argument& argument) const
+    {
+        if (const Edges* chosen = find_in(use_.overrides.edges, override_key(argument)))
+            return *chosen;
+        const Source image = source(argument.origin, argument.index);
+        return argument.black_edge ? Edges{} : Edges::of(image.box, image.format);
+    }
+
+    /// Where reading the argument can give anything but 0.
+    Box influence(const Argument& argument) const
+    {
+        const auto [horizontally, vertically] = use_.values.reach(argument);
+        return edges(argument).filtered(source(argument.origin, argument.index).box, horizontally, vertically);
+    }
+
+    /// An image's box, grown by the reach of every pass that reads it.
+    Box grown(Origin origin, int index) const
+    {
+        Box box = source(origin, index).box;
+        for (const Pass& pass : definition_.passes)
+            for (const Argument& argument : pass.arguments)
+                if (argument.reach && argument.origin == origin && argument.index == index)
+                    box = unite(box, influence(argument));
+        return box;
+    }
+
+    Box union_box() const
+    {
+        Box box;
+        for (int input = 0; input < std::ssize(use_.inputs); ++input)
+            box = unite(box, grown(Origin::Input, input));
+        return box;
+    }
+
+    Box frame_box() const { return unite(use_.format.box(), union_box()); }
+
+    Box output_box() const
+    {
+        switch (bounds_.kind) {
+        case BoundsKind::Image:
+            return grown(bounds_.image.origin, bounds_.image.index);
+        case BoundsKind::Union:
+            return union_box();
+        case BoundsKind::Intersection: {
+            Box box = union_box();
+            for (int input = 0; input < std::ssize(use_.inputs); ++input)
+                box = intersect(box, grown(Origin::Input, input));
+            return box;
+        }
+        default:
+            return frame_box();
+        }
+    }
+
+    Box stage_box(const Pass& pass) const
+    {
+        if (pass.size)
+            return own_size(pass);
+        const auto reads_anywhere = [](const Argument& a) { return a.kind == ArgumentKind::Image && !a.reach; };
+        if (!tight_[results_.size()] || std::ranges::none_of(pass.arguments, is_image) ||
+            std::ranges::any_of(pass.arguments, reads_anywhere))
+            return frame_box();
+        Box box;
+        for (const Argument& argument : pass.arguments)
+            if (is_image(argument))
+                box = unite(box, influence(argument));
+        return box;
+    }
+
+    Box own_size(const Pass& pass) const
+    {
+        const double width = use_.values.evaluate((*pass.size)[0])[0];
+        const double height = use_.values.evaluate((*pass.size)[1])[0];
+        if (width > coordinate_limit || height > coordinate_limit || width * height > most_stage_pixels)
+            throw Error(fmt::format("stage \"{}\" would be {} × {} pixels; the limit is {} in all", pass.name, width,
+                                    height, most_stage_pixels));
+        return Box::around(0, 0, width, height);
+    }
+
+    ImageOperand image_operand(const Argument& argument) const
+    {
+        const Source image = source(argument);
+        ImageOperand operand{stages_.gather(node_, image.pack, image.box), image.box, image.format, edges(argument)};
+        if (const RegionMap* chosen = find_in(use_.overrides.reads, override_key(argument)))
+            operand.reads = *chosen;
+        else if (argument.reach)
+            operand.reads = [reach = use_.values.reach(argument)](const Box& region) {
+                return grow(region, reach[0], reach[1]);
+            };
+        return operand;
+    }
+
+    TableOperand table_operand(const Argument& argument) const
+    {
+        if (argument.origin == Origin::Stage)
+            return {results_[argument.index].pack[0].stage, argument.type_name};
+        if (const StageId* table = find_in(use_.overrides.tables, argument.name))
+            return {*table, argument.type_name};
+        throw Error(fmt::format("no stage provides the {} \"{}\"", argument.type_name, argument.name));
+    }
+
+    /// A table, so that adding a key compiles nothing.
+    TableOperand ramp_operand(const Argument& argument) const
+    {
+        const std::vector<double>& keys = use_.parameters[argument.index].numbers;
+        const auto table = std::make_shared<const std::vector<float>>(keys.begin(), keys.end());
+        return {stages_.add_table(node_, table, Hasher().add_all<double>(keys).finish()), "Ramp"};
+    }
+
+    Operand operand(const Argument& argument) const
+    {
+        switch (argument.kind) {
+        case ArgumentKind::Color:
+            return source(argument).pack;
+        case ArgumentKind::Image:
+            return image_operand(argument);
+        case ArgumentKind::Table:
+            return table_operand(argument);
+        case ArgumentKind::Pixel:
+            return PixelOperand{use_.format, use_.context.scale};
+        case ArgumentKind::Time:
+            return TimeOperand{use_.context.time};
+        default:
+            if (argument.value_type == ValueType::Ramp)
+                return ramp_operand(argument);
+            return use_.values.operand(argument);
+        }
+    }
+
+    Call call_of(const Pass& pass) const
+    {
+        Call call = make_call(use_.context, use_.op, pass.callee);
+        for (const Argument& argument : pass.arguments)
+            if (argument.kind != ArgumentKind::Output)
+                call.operands.push_back(operand(argument));
+        for (std::size_t input = 0; input < use_.inputs.size() && use_.op->source.uses_connected; ++input)
+            call.connected |= unsigned{use_.inputs[input]->connected} << input;
+        return call;
+    }
+
+    StageId add_kernel(const Pass& pass, const Box& box) const
+    {
+        const Box grid = pass.grid.origin == Origin::None ? box : source(pass.grid.origin, pass.grid.index).box;
+        return add_raw_kernel(stages_, node_, {call_of(pass), box, grid, definition_.block_size});
+    }
+
+    Source add_primitive(const Pass& pass) const
+    {
+        const Call settings = make_call(use_.context, use_.op, pass.callee);
+        PrimitiveCall call{node_, {}, {}, settings.precision, settings.float_mode};
+        for (const Argument& argument : pass.arguments)
+            if (is_image(argument))
+                call.images.push_back(image_operand(argument));
+            else
+                call.values.push_back(use_.values.value(argument));
+        const StageId id = find_primitive(pass.callee)(stages_, call);
+        return {pack_of(id), stages_[id].box, call.images.empty() ? use_.format : call.images.front().format};
+    }
+
+    Source add_pass(const Pass& pass) const
+    {
+        if (pass.kind == PassKind::Primitive)
+            return add_primitive(pass);
+        const Box box = stage_box(pass);
+        const StageId id =
+            pass.kind == PassKind::Kernel ? add_kernel(pass, box) : stages_.add({node_, box, call_of(pass)});
+        return {pack_of(id), box, pass.size ? Format{box.r, box.t} : use_.format};
+    }
+
+    const OperatorUse& use_;
+    std::span<const Pack> packs_;
+    const OpDefinition& definition_ = use_.op->definition;
+    const std::string& node_ = use_.context.name;
+    StageGraph& stages_ = use_.context.stages;
+    Bounds bounds_ = use_.values.bounds();
+    std::vector<bool> tight_ = std::vector<bool>(definition_.passes.size());
+    std::vector<Source> results_;
+};
+
+} // namespace
+
+Call make_call(const NodeContext& context, const OperatorHandle& op, const std::string& function)
+{
+    return {.op = op,
+            .function = function,
+            .precision = context.project.precision.value_or(op ? op->definition.precision : Precision::Medium),
+            .float_mode = context.project.float_mode.value_or(op ? op->definition.float_mode : FloatMode::Fast)};
+}
+
+Stage lower_passes(const OperatorUse& use, std::span<const Pack> packs)
+{
+    return PassLowering(use, packs).lower();
+}
+
+} // namespace pragmatte

@@ -1,0 +1,225 @@
+#include "host/execute/execution.h"
+
+#include "host/base/error.h"
+#include "host/base/parallel.h"
+#include "host/library/operator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pragmatte {
+namespace {
+
+/// The node to blame for a step's failure: the one whose file the message starts with, or else the last.
+const std::string& culprit(const Step& step, const StageGraph& stages, std::string_view message)
+{
+    for (const StageId id : step.stages)
+        if (const Call* call = std::get_if<Call>(&stages[id].work); call && call->op)
+            for (const SourceFile& file : call->op->source.files)
+                if (message.starts_with(file.path + ":"))
+                    return stages[id].node;
+    return stages[step.result()].node;
+}
+
+template <class Work>
+void at_step(const Step& step, const StageGraph& stages, Work work)
+{
+    try {
+        work();
+    } catch (const NodeError&) {
+        throw;
+    } catch (const Error& problem) {
+        throw NodeError(culprit(step, stages, problem.what()), problem.what());
+    }
+}
+
+std::string name_nodes(std::span<const Step* const> steps, const StageGraph& stages)
+{
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> nodes;
+    for (auto step = steps.rbegin(); step != steps.rend() && nodes.size() <= most_named; ++step)
+        for (const std::string& node : nodes_of(**step, stages))
+            if (std::ranges::count(nodes, node) == 0)
+                nodes.push_back(node);
+    const bool more = nodes.size() > most_named;
+    nodes.resize(std::min(nodes.size(), most_named));
+    return fmt::format("node{} \"{}\"{}", nodes.size() == 1 ? "" : "s", fmt::join(nodes, "\", \""), more ? " and more" : "");
+}
+
+} // namespace
+
+Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition)
+{
+    std::vector<StageId> outputs;
+    for (const RenderTarget& target : targets)
+        outputs.push_back(target.stage);
+    return fuse(stages, outputs, partition);
+}
+
+Execution::Execution(const Resources& resources, const StageGraph& stages, std::span<const RenderTarget> targets,
+                     const RenderOptions& options, Partition partition)
+    : resources_(resources), stages_(stages), targets_(targets), options_(options),
+      plan_(plan_for(stages, targets, partition)), results_(stages.size())
+{
+    for (const Step& step : plan_)
+        results_[step.result()] = {{}, stages[step.result()].type, stages[step.result()].components, nullptr};
+    schedule_ = schedule(stages, plan_, targets, options.whole_sources, [this](const Step& step, const Box& region) {
+        const auto cached = resources_.cache.find(cache_key(step), region);
+        if (cached)
+            results_[step.result()] = *cached;
+        return cached.has_value();
+    });
+    for (const Run& run : schedule_.runs)
+        if (std::holds_alternative<Call>(stages[run.step->result()].work))
+            kernels_.emplace(run.step->result(), Kernel{generate_kernel(stages, *run.step, schedule_.regions,
+                                                                        resources.device.kind(), partition)});
+}
+
+std::vector<Program> Execution::missing_programs() const
+{
+    std::vector<Program> missing;
+    for (const auto& [result, kernel] : kernels_)
+        if (!resources_.device.is_loaded(kernel.generated.program))
+            missing.push_back(kernel.generated.program);
+    return missing;
+}
+
+std::vector<Raster> Execution::run()
+{
+    prepare();
+    for (const Run& run : std::span(schedule_.runs).subspan(schedule_.source_count)) {
+        options_.cancellation.check();
+        compute(*run.step);
+        for (const StageId released : run.released)
+            results_[released] = {};
+    }
+    wait_for_device();
+
+    std::vector<Raster> rasters;
+    rasters.reserve(targets_.size());
+    for (const RenderTarget& target : targets_)
+        rasters.push_back(results_[target.stage]);
+    return rasters;
+}
+
+Hash Execution::cache_key(const Step& step) const
+{
+    return Hasher().add(stages_[step.result()].hash).add(float_mode_of(step, stages_)).finish();
+}
+
+/// The same for the same step of the same graph, whatever its numbers.
+Hash Execution::role(const Step& step) const
+{
+    return Hasher().add(stages_[step.result()].node).add(step.result()).finish();
+}
+
+/// Reads the sources and compiles the kernels, side by side.
+void Execution::prepare()
+{
+    std::vector<const Step*> slow_steps;
+    for (std::size_t i = 0; i < schedule_.runs.size(); ++i) {
+        const Step& step = *schedule_.runs[i].step;
+        const auto kernel = kernels_.find(step.result());
+        if (kernel != kernels_.end() && resources_.device.is_loaded(kernel->second.generated.program))
+            load_kernel(step);
+        else if (kernel != kernels_.end() || i < schedule_.source_count)
+            slow_steps.push_back(&step);
+    }
+    parallel_for(slow_steps.size(), [&](std::size_t begin, std::size_t end) {
+        for (const Step* step : std::span(slow_steps).subspan(begin, end - begin)) {
+            options_.cancellation.check();
+            kernels_.contains(step->result()) ? load_kernel(*step) : load_source(*step);
+        }
+    });
+}
+
+void Execution::load_kernel(const Step& step)
+{
+    Kernel& kernel = kernels_.at(step.result());
+    at_step(step, stages_, [&] { kernel.module = resources_.device.load(kernel.generated.program); });
+}
+
+void Execution::load_source(const Step& step)
+{
+    const Raster output = allocate(step.result());
+    at_step(step, stages_, [&] { launch(step, output); });
+    output.buffer->move_to_device();
+    results_[step.result()] = output;
+    // Every frame of a file is worth keeping, but a table changes with its parameters.
+    const bool is_table = output.box.height() == 1 && output.components == 1;
+    if (options_.keep != Keep::Nothing)
+        resources_.cache.store(cache_key(step), output, is_table ? std::optional(role(step)) : std::nullopt);
+}
+
+void Execution::compute(const Step& step)
+{
+    const Task* task = std::get_if<Task>(&stages_[step.result()].work);
+    const bool alone = options_.report || (task && task->may_fault);
+    if (alone)
+        wait_for_device();
+
+    const Raster output = allocate(step.result());
+    under_way_.push_back(&step);
+    const auto work = [&] { at_step(step, stages_, [&] { launch(step, output); }); };
+    try {
+        if (options_.report)
+            options_.report->push_back({kind_of(step, stages_), nodes_of(step, stages_), resources_.device.time(work)});
+        else
+            work();
+    } catch (const DeviceError& failure) {
+        throw DeviceError(fmt::format("{}: {}", name_nodes(under_way_, stages_), failure.what()));
+    }
+    if (alone)
+        wait_for_device();
+
+    results_[step.result()] = output;
+    if (options_.keep == Keep::Everything)
+        resources_.cache.store(cache_key(step), output, role(step));
+}
+
+void Execution::launch(const Step& step, const Raster& output)
+{
+    if (const Task* task = std::get_if<Task>(&stages_[step.result()].work)) {
+        std::vector<Raster> inputs;
+        inputs.reserve(task->inputs.size());
+        for (const TaskInput& input : task->inputs)
+            inputs.push_back(input.stage == no_stage ? Raster{} : results_[input.stage]);
+        task->run({resources_.device, inputs, output, options_.cancellation});
+        return;
+    }
+    Kernel& kernel = kernels_.at(step.result());
+    const auto arguments = kernel.generated.arguments.bind([&](StageId id) {
+        if (id == step.result())
+            return output.argument(Access::Overwrite);
+        return id == no_stage ? RasterArgument{} : results_[id].argument(Access::Read);
+    });
+    kernel.generated.shape.cancellation = &options_.cancellation;
+    resources_.device.launch(*kernel.module, kernel.generated.shape, arguments);
+}
+
+/// A fault on a GPU only shows once something waits, so this is where it gets the names of its nodes.
+void Execution::wait_for_device()
+{
+    if (under_way_.empty())
+        return;
+    try {
+        resources_.device.synchronize();
+    } catch (const DeviceError& failure) {
+        throw DeviceError(fmt::format("{}: {}", name_nodes(under_way_, stages_), failure.what()));
+    }
+    under_way_.clear();
+}
+
+Raster Execution::allocate(StageId id) const
+{
+    try {
+        Raster raster = Raster::allocate(resources_.device, schedule_.regions[id], stages_[id].type, stages_[id].components);
+        resources_.cache.make_room(resources_.device, raster.bytes(), resources_.memory_budget);
+        return raster;
+    } catch (const DeviceError& failure) {
+        throw DeviceError(fmt::format("node \"{}\": {}", stages_[id].node, failure.what()));
+    }
+}
+
+} // namespace pragmatte
