@@ -6,12 +6,19 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pragmatte {
 
 /// `auto`, `cpu`, `cuda` or `cuda:N`. Only `auto` falls back to the CPU: the others throw DeviceError with the reason.
 /// Anything else throws std::invalid_argument.
 std::unique_ptr<Device> open_device(std::string_view choice);
+
+/// A line for each GPU. Throws DeviceError with the reason if there is no driver.
+std::vector<std::string> describe_cuda_devices();
+
+/// Such as `NVRTC 13.0`. Throws DeviceError with the reason if it cannot be loaded.
+std::string cuda_compiler_version();
 
 /// Whether NVRTC can be loaded. It needs no GPU.
 bool can_compile_for_cuda();

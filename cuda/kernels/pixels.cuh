@@ -17,8 +17,7 @@ struct PixelsOfTile {
     int x, y;
 
     PRAGMATTE_INLINE explicit PixelsOfTile(const Box& region)
-        : x(region.x + blockIdx.x * tile_width + threadIdx.x),
-          y(region.y + (blockIdx.z * gridDim.y + blockIdx.y) * tile_height + threadIdx.y)
+        : x(region.x + blockIdx.x * tile_width + threadIdx.x), y(region.y + blockIdx.y * tile_height + threadIdx.y)
     {
     }
 

@@ -24,7 +24,7 @@ Tile choose_tile(DeviceKind device, bool samples)
 {
     if (device == DeviceKind::Cpu)
         return samples ? Tile{256, 16} : Tile{4096, 2};
-    return samples ? Tile{16, 16, {16, 16}} : Tile{256, 2, {64, 2}, 4};
+    return samples ? Tile{16, 16, {16, 16}} : Tile{256, 4, {64, 4}, 4};
 }
 
 class KernelWriter {
@@ -64,10 +64,10 @@ public:
             body += fmt::format("    Pixels::Values v{};\n", slot);
         body += fmt::format("{}}}\n\nPRAGMATTE_FUSED_ENTRY({}.box)\n", code_, output);
 
-        const Launch shape{"fused",
-                           {(region.width() + tile.width - 1) / tile.width,
-                            (region.height() + tile.height - 1) / tile.height},
-                           tile.threads};
+        const Launch shape{
+            "fused",
+            {(region.width() + tile.width - 1) / tile.width, (region.height() + tile.height - 1) / tile.height},
+            tile.threads};
         return {builder_.finish(std::move(body), float_mode_of(step_, stages_)), std::move(arguments_), shape};
     }
 
@@ -114,7 +114,8 @@ private:
         for (; loaded_ < std::min(needed + ahead, loads_.size()); ++loaded_) {
             const StageId input = loads_[loaded_];
             const std::string storage = arguments_.add_storage(input);
-            code_ += fmt::format("    pixels.load({}, {}, {});\n", new_variable(input), storage, layout(stages_[input]));
+            code_ +=
+                fmt::format("    pixels.load({}, {}, {});\n", new_variable(input), storage, layout(stages_[input]));
         }
     }
 
@@ -158,11 +159,14 @@ private:
 
         std::string weight = arguments_.add(blend.mix);
         if (blend.mask)
-            weight += fmt::format(" * glue::mask({}, {})", text_of(*blend.mask), arguments_.add_choice(blend.invert_mask));
+            weight +=
+                fmt::format(" * glue::mask({}, {})", text_of(*blend.mask), arguments_.add_choice(blend.invert_mask));
         else
-            code_ += fmt::format("    if ({})\n    ", arguments_.add(int{blend.mix != 1 || !blend.result_box.contains(region)}));
-        code_ += fmt::format("    pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});\n",
-                             result, chosen, original, weight);
+            code_ += fmt::format("    if ({})\n    ",
+                                 arguments_.add(int{blend.mix != 1 || !blend.result_box.contains(region)}));
+        code_ += fmt::format(
+            "    pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});\n", result,
+            chosen, original, weight);
     }
 
     void write_stage(StageId id)

@@ -8,8 +8,6 @@ namespace {
 /// A CPU module holds a file descriptor, and a process may have as few as 1024.
 constexpr std::size_t most_modules = 384;
 
-} // namespace
-
 std::string compile(const Program& program, const std::string& source, const Toolchain& toolchain)
 {
     try {
@@ -19,6 +17,24 @@ std::string compile(const Program& program, const std::string& source, const Too
             throw;
         throw Error(program.explain(log.what()));
     }
+}
+
+} // namespace
+
+Binary compile_or_find(const Program& program, const Toolchain& toolchain, const KernelCache& disk)
+{
+    const std::string source = program.source();
+    Hasher hasher;
+    hasher.add(toolchain.identity()).add(source);
+    for (const std::string& flag : toolchain.flags(program.float_mode))
+        hasher.add(flag);
+    const Hash key = hasher.finish();
+
+    if (auto bytes = disk.find(key))
+        return {std::move(*bytes), true};
+    Binary binary{compile(program, source, toolchain)};
+    disk.store(key, binary.bytes);
+    return binary;
 }
 
 std::shared_ptr<Module> ModuleCache::load(const Program& program)
@@ -63,19 +79,9 @@ bool ModuleCache::is_loaded(const Program& program) const
 
 std::shared_ptr<Module> ModuleCache::build(const Program& program)
 {
-    const std::string source = program.source();
-    Hasher hasher;
-    hasher.add(toolchain_.identity()).add(source);
-    for (const std::string& flag : toolchain_.flags(program.float_mode))
-        hasher.add(flag);
-    const Hash key = hasher.finish();
-
-    if (const auto binary = disk_.find(key))
-        return toolchain_.open(*binary);
-    const std::string binary = compile(program, source, toolchain_);
-    ++compiled_;
-    disk_.store(key, binary);
-    return toolchain_.open(binary);
+    const Binary binary = compile_or_find(program, toolchain_, disk_);
+    compiled_ += !binary.was_cached;
+    return toolchain_.open(binary.bytes);
 }
 
 void ModuleCache::forget_oldest()

@@ -23,8 +23,13 @@ struct Toolchain {
     std::function<std::shared_ptr<Module>(const std::string& binary)> open;
 };
 
-/// Compiles a program's source. Throws Error with the program's explanation of the log.
-std::string compile(const Program& program, const std::string& source, const Toolchain& toolchain);
+struct Binary {
+    std::string bytes;
+    bool was_cached = false;
+};
+
+/// From the disk, or else compiled and stored there. Throws Error with the program's explanation of the log.
+Binary compile_or_find(const Program& program, const Toolchain& toolchain, const KernelCache& disk);
 
 /// Threads that want the same program wait for one compile. A program that failed to compile is not tried again.
 class ModuleCache {

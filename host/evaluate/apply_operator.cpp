@@ -4,6 +4,7 @@
 #include "host/evaluate/channel_choice.h"
 #include "host/evaluate/common_parameters.h"
 #include "host/evaluate/lower_passes.h"
+#include "host/io/image_file.h"
 
 #include <fmt/core.h>
 
@@ -29,9 +30,9 @@ Format generator_format(const NodeContext& context, const Parameters& parameters
     if (parameter && parameter->common) {
         const auto size = parameters.numbers("format");
         if (size[0] != 0 || size[1] != 0) {
-            if (!(size[0] >= 1 && size[0] <= most_format_side && size[1] >= 1 && size[1] <= most_format_side))
+            if (!(size[0] >= 1 && size[0] <= image_side_limit && size[1] >= 1 && size[1] <= image_side_limit))
                 throw Error(fmt::format("the format is {} × {}, but each side must be from 1 to {}", size[0], size[1],
-                                        most_format_side));
+                                        image_side_limit));
             format = {static_cast<int>(size[0]), static_cast<int>(size[1]), format.pixel_aspect};
         }
     }

@@ -12,6 +12,9 @@
 #define PRAGMATTE_END_OPERATOR
 #endif
 
+/// The host declares that constant for each input, in the operator's namespace.
+#define connected(input) host_connected_##input
+
 /// Opens a function of the pixel (x, y), which is number `i` of each `Values`.
 #define PRAGMATTE_AT_PIXEL [&](int i, int x, int y) -> float4
 

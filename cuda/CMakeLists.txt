@@ -1,0 +1,20 @@
+# Only the toolkit's headers are needed to build: the driver and NVRTC are loaded at run time.
+if(PRAGMATTE_CUDA)
+    find_package(CUDAToolkit 12.1 QUIET)
+endif()
+
+if(PRAGMATTE_CUDA AND CUDAToolkit_FOUND)
+    message(STATUS "CUDA ${CUDAToolkit_VERSION}: building the GPU back end")
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+else()
+    message(NOTICE "This build renders on the CPU only: it has no CUDA Toolkit (12.1 or newer).")
+    set(sources devices.cpp absent/absent.cpp)
+endif()
+
+add_library(cuda_back_end OBJECT ${sources})
+set_target_properties(cuda_back_end PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(cuda_back_end PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(cuda_back_end SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(cuda_back_end PRIVATE PRAGMATTE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+target_link_libraries(cuda_back_end PRIVATE fmt::fmt)
+target_sources(pragmatte_library PRIVATE $<TARGET_OBJECTS:cuda_back_end>)

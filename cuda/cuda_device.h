@@ -1,0 +1,13 @@
+// The CUDA back end, on the driver API.
+#pragma once
+
+#include "host/device/device.h"
+
+#include <memory>
+
+namespace pragmatte {
+
+/// Throws DeviceError with the reason if that GPU cannot be used.
+std::unique_ptr<Device> open_cuda_device(int ordinal);
+
+} // namespace pragmatte

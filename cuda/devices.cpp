@@ -1,0 +1,51 @@
+#include "cuda/devices.h"
+
+#include "cuda/cuda_device.h"
+#include "host/base/error.h"
+#include "host/cpu/cpu_device.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace pragmatte {
+namespace {
+
+int parse_ordinal(std::string_view choice)
+{
+    constexpr std::string_view prefix = "cuda:";
+    if (choice == "cuda")
+        return 0;
+    int ordinal = -1;
+    const char* end = choice.data() + choice.size();
+    if (!choice.starts_with(prefix) || std::from_chars(choice.data() + prefix.size(), end, ordinal).ptr != end ||
+        ordinal < 0)
+        throw std::invalid_argument(fmt::format("no device \"{}\": use auto, cpu, cuda or cuda:N", choice));
+    return ordinal;
+}
+
+} // namespace
+
+std::unique_ptr<Device> open_device(std::string_view choice)
+{
+    if (choice == "cpu")
+        return open_cpu_device();
+    if (choice != "auto")
+        return open_cuda_device(parse_ordinal(choice));
+    try {
+        return open_cuda_device(0);
+    } catch (const DeviceError&) {
+        return open_cpu_device();
+    }
+}
+
+bool can_compile_for_cuda()
+{
+    try {
+        return !cuda_compiler_version().empty();
+    } catch (const DeviceError&) {
+        return false;
+    }
+}
+
+} // namespace pragmatte

@@ -1,0 +1,28 @@
+#include "cuda/driver.h"
+
+#include "host/base/error.h"
+
+#include <fmt/core.h>
+
+namespace pragmatte {
+
+void Driver::check(CUresult result, std::string_view what) const
+{
+    if (result == CUDA_SUCCESS)
+        return;
+    const char* reason = nullptr;
+    error_string(result, &reason);
+    throw DeviceError(fmt::format("cannot {}: {}", what, reason ? reason : "unknown CUDA error"));
+}
+
+const Driver& driver()
+{
+    static const Driver loaded = [] {
+        Driver api;
+        api.check(api.init(0), "use CUDA");
+        return api;
+    }();
+    return loaded;
+}
+
+} // namespace pragmatte

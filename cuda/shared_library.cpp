@@ -1,0 +1,27 @@
+#include "cuda/shared_library.h"
+
+#include "host/base/error.h"
+
+#include <fmt/core.h>
+
+#include <dlfcn.h>
+
+namespace pragmatte {
+
+SharedLibrary::SharedLibrary(std::string description, const std::vector<std::string>& files)
+    : description_(std::move(description))
+{
+    for (auto file = files.begin(); file != files.end() && !handle_; ++file)
+        handle_ = dlopen(file->c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle_)
+        throw DeviceError(fmt::format("cannot use CUDA: {} ({}) is not installed", description_, files.front()));
+}
+
+void* SharedLibrary::symbol(const char* name) const
+{
+    if (void* found = dlsym(handle_, name))
+        return found;
+    throw DeviceError(fmt::format("cannot use CUDA: {} is too old, as it lacks {}", description_, name));
+}
+
+} // namespace pragmatte
