@@ -10,7 +10,7 @@ namespace {
 /// Compile time grows faster than a kernel does: under a second for this many stages, several for 500.
 constexpr std::size_t most_stages = 100;
 /// With the last stage's, this stays under CUDA's 32 KB of kernel arguments.
-constexpr std::size_t most_argument_words = 4000;
+constexpr std::size_t most_argument_words = 6000;
 
 /// What is known of a stage's consumers, besides the index of the one step that has them all.
 constexpr int unread = -1;
@@ -37,7 +37,8 @@ void list_inputs(Step& step, const StageGraph& stages)
 {
     for (const StageId id : step.stages)
         for (const Read& read : reads_of(stages[id]))
-            if (!std::ranges::binary_search(step.stages, read.stage) && std::ranges::count(step.inputs, read.stage) == 0)
+            if (!std::ranges::binary_search(step.stages, read.stage) &&
+                std::ranges::count(step.inputs, read.stage) == 0)
                 step.inputs.push_back(read.stage);
 }
 
