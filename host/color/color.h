@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/evaluate/node_context.h"
+#include "host/image/file_encoding.h"
 
 #include <string>
 #include <string_view>
@@ -13,9 +14,6 @@ namespace pragmatte {
 constexpr std::string_view working_space = "scene_linear";
 /// Stands for data that is not colour: a conversion to or from it changes nothing.
 constexpr std::string_view raw_space = "raw";
-
-/// How a file stores its values, which decides what `auto` means.
-enum class FileEncoding { Bits8, Bits16, Log, Float };
 
 /// The project's `colorspace_8bit` and so on, or else a default that the config has. By default float files are in the
 /// working space, and asking for theirs loads no config. Throws Error.

@@ -44,10 +44,16 @@ std::string name_nodes(std::span<const Step* const> steps, const StageGraph& sta
                 nodes.push_back(node);
     const bool more = nodes.size() > most_named;
     nodes.resize(std::min(nodes.size(), most_named));
-    return fmt::format("node{} \"{}\"{}", nodes.size() == 1 ? "" : "s", fmt::join(nodes, "\", \""), more ? " and more" : "");
+    return fmt::format("node{} \"{}\"{}", nodes.size() == 1 ? "" : "s", fmt::join(nodes, "\", \""),
+                       more ? " and more" : "");
 }
 
 } // namespace
+
+Hash result_key(const Hash& stage, FloatMode mode)
+{
+    return Hasher().add(stage).add(mode).finish();
+}
 
 Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition)
 {
@@ -105,13 +111,18 @@ std::vector<Raster> Execution::run()
 
 Hash Execution::cache_key(const Step& step) const
 {
-    return Hasher().add(stages_[step.result()].hash).add(float_mode_of(step, stages_)).finish();
+    return result_key(stages_[step.result()].hash, float_mode_of(step, stages_));
 }
 
 /// The same for the same step of the same graph, whatever its numbers.
 Hash Execution::role(const Step& step) const
 {
     return Hasher().add(stages_[step.result()].node).add(step.result()).finish();
+}
+
+bool Execution::is_needed_again(const Step& step) const
+{
+    return options_.needed_again && options_.needed_again(step.result());
 }
 
 /// Reads the sources and compiles the kernels, side by side.
@@ -148,7 +159,9 @@ void Execution::load_source(const Step& step)
     results_[step.result()] = output;
     // Every frame of a file is worth keeping, but a table changes with its parameters.
     const bool is_table = output.box.height() == 1 && output.components == 1;
-    if (options_.keep != Keep::Nothing)
+    if (is_needed_again(step))
+        resources_.cache.store(cache_key(step), output, std::nullopt);
+    else if (options_.keep != Keep::Nothing)
         resources_.cache.store(cache_key(step), output, is_table ? std::optional(role(step)) : std::nullopt);
 }
 
@@ -174,7 +187,9 @@ void Execution::compute(const Step& step)
         wait_for_device();
 
     results_[step.result()] = output;
-    if (options_.keep == Keep::Everything)
+    if (is_needed_again(step))
+        resources_.cache.store(cache_key(step), output, std::nullopt);
+    else if (options_.keep == Keep::Everything)
         resources_.cache.store(cache_key(step), output, role(step));
 }
 
@@ -214,7 +229,8 @@ void Execution::wait_for_device()
 Raster Execution::allocate(StageId id) const
 {
     try {
-        Raster raster = Raster::allocate(resources_.device, schedule_.regions[id], stages_[id].type, stages_[id].components);
+        Raster raster =
+            Raster::allocate(resources_.device, schedule_.regions[id], stages_[id].type, stages_[id].components);
         resources_.cache.make_room(resources_.device, raster.bytes(), resources_.memory_budget);
         return raster;
     } catch (const DeviceError& failure) {

@@ -35,6 +35,7 @@ private:
 
     Hash cache_key(const Step& step) const;
     Hash role(const Step& step) const;
+    bool is_needed_again(const Step& step) const;
     void prepare();
     void load_kernel(const Step& step);
     void load_source(const Step& step);
@@ -55,6 +56,9 @@ private:
     /// The steps that the device may still be working on.
     std::vector<const Step*> under_way_;
 };
+
+/// What a stage's result is cached under, given the float mode of its kernel.
+Hash result_key(const Hash& stage, FloatMode mode);
 
 /// The plan for a render's targets.
 Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition);

@@ -66,6 +66,12 @@ std::size_t Renderer::memory_budget() const
     return state_->memory_budget;
 }
 
+void Renderer::forget(const Hash& stage)
+{
+    for (const FloatMode mode : {FloatMode::Fast, FloatMode::Strict, FloatMode::Deterministic})
+        state_->cache.forget(result_key(stage, mode));
+}
+
 void Renderer::clear_cache()
 {
     state_->cache.clear();

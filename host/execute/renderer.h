@@ -5,6 +5,7 @@
 #include "host/device/raster.h"
 #include "host/plan/schedule.h"
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -41,6 +42,8 @@ struct RenderOptions {
     Cancellation cancellation;
     /// If set, each kernel is timed on the device and listed here.
     std::vector<KernelReport>* report = nullptr;
+    /// If set, the stages that it picks are kept too, whatever `keep` says, until Renderer::forget.
+    std::function<bool(StageId)> needed_again;
 };
 
 /// Owns the result cache of one device. Several threads may render at once.
@@ -61,6 +64,8 @@ public:
 
     Device& device() const;
     std::size_t memory_budget() const;
+    /// Drops the cached result of the stage with this hash.
+    void forget(const Hash& stage);
     void clear_cache();
 
 private:

@@ -44,6 +44,12 @@ void ResultCache::make_room(const Device& device, std::size_t bytes, std::size_t
         erase(Hash(entries_.front().key));
 }
 
+void ResultCache::forget(const Hash& key)
+{
+    const std::lock_guard lock(mutex_);
+    erase(key);
+}
+
 void ResultCache::clear()
 {
     const std::lock_guard lock(mutex_);

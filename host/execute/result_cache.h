@@ -23,6 +23,7 @@ public:
 
     /// Drops the results used longest ago, until the device has room for more within the budget or none are left.
     void make_room(const Device& device, std::size_t bytes, std::size_t budget);
+    void forget(const Hash& key);
     void clear();
 
 private:

@@ -5,6 +5,7 @@
 #include "host/base/cancellation.h"
 #include "host/base/hash.h"
 #include "host/base/value.h"
+#include "host/image/file_encoding.h"
 #include "host/io/pixel_block.h"
 
 #include <array>
@@ -21,9 +22,6 @@ namespace pragmatte {
 /// Limits on files, read and written.
 constexpr int image_side_limit = 131072;
 constexpr int image_channel_limit = 4096;
-
-/// What a file's numbers usually mean, which picks the colour space under `auto`.
-enum class Encoding { Bits8, Bits16, Log, Float };
 
 enum class AlphaMode {
     AsIs,          ///< colour is converted without regard to alpha
@@ -45,7 +43,7 @@ struct ImageHeader {
     /// Each part's box of pixels.
     std::vector<Box> parts;
     std::vector<FileChannel> channels;
-    Encoding encoding = Encoding::Float;
+    FileEncoding encoding = FileEncoding::Float;
     AlphaMode alpha = AlphaMode::AsIs;
     std::map<std::string, Value> metadata;
     /// A movie's frames are numbered from 1. Both are 0 for an image.

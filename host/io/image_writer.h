@@ -28,7 +28,7 @@ struct FileLayout {
     /// What the writer takes, and how many of an integer's bits it stores.
     PixelType type = PixelType::Half;
     int bits = 16;
-    Encoding encoding = Encoding::Float;
+    FileEncoding encoding = FileEncoding::Float;
     bool holds_alpha = true;
     AlphaMode alpha = AlphaMode::AsIs;
     /// Any channels, and a box apart from the format. Other files hold exactly the format, in R, G, B and perhaps A.
@@ -69,10 +69,13 @@ public:
     ~ImageWriter();
 
     /// Strips are a multiple of this high, all but the lowest.
-    int strip_multiple() const;
+    static constexpr int strip_multiple = 16;
+
     /// The next strip of the box, from the top down; a movie goes on with its next frame. Each block holds the strip.
     void write(std::span<const PixelBlock> blocks, const Box& strip, const Cancellation& cancellation = {});
-    /// Gives the file its name.
+    /// Completes the file, still under a hidden name.
+    void finish();
+    /// Finishes the file if need be, and gives it its name.
     void commit();
 
     const OutputSpec& spec() const { return spec_; }

@@ -28,6 +28,8 @@ struct FrameReport {
     std::vector<WrittenFile> written;
     /// Files that were already there.
     std::vector<std::string> skipped;
+    /// Nothing was left to do.
+    bool was_skipped = false;
     /// Each is given once in a batch.
     std::vector<std::string> warnings;
     /// Empty unless the frame failed.

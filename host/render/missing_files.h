@@ -2,6 +2,8 @@
 #pragma once
 
 #include "host/graph/graph.h"
+#include "host/graph/project.h"
+#include "host/graph/resolver.h"
 #include "host/library/library.h"
 
 #include <span>
@@ -21,5 +23,9 @@ struct MissingFile {
 /// What evaluating each node that reads files would lack at these frames. Frames that a Read's `missing` covers are not
 /// lacking, nor is what one of the graph's Writes makes. Throws NodeError for a bad parameter.
 std::vector<MissingFile> missing_files(const Graph& graph, const Library& library, std::span<const int> frames);
+
+/// The paths in a node's parameters with `hint file`, resolved; none for a Write. Throws NodeError.
+std::vector<std::string> files_read_by(const std::string& name, const Node& node, const Library& library,
+                                       const Project& project, ParameterResolver& resolver);
 
 } // namespace pragmatte

@@ -1,0 +1,80 @@
+#include "cli/shared/batch_flags.h"
+
+#include "cli/shared/progress.h"
+#include "host/base/files.h"
+#include "host/io/frame_range.h"
+
+#include <csignal>
+
+namespace pragmatte {
+namespace {
+
+/// The first Ctrl-C, or a scheduler's SIGTERM, lets the render remove its unfinished files. The second ends it at once.
+const Cancellation& cancellation_by_signal()
+{
+    static const Cancellation cancellation;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction action {};
+        // What is ignored stays so, as under nohup.
+        if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
+            continue;
+        action.sa_handler = [](int) { cancellation.cancel(); };
+        action.sa_flags = SA_RESETHAND | SA_RESTART;
+        sigaction(signal, &action, nullptr);
+    }
+    // Then a limit on file size, or a closed pipe, is an error like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGPIPE, SIG_IGN);
+    return cancellation;
+}
+
+Value stats_of(const Device& device, const BatchResult& result, double seconds)
+{
+    const DeviceCounters counters = device.counters();
+    const auto number = [](std::int64_t count) { return static_cast<double>(count); };
+    return Value::Object{{"device", device.name()},
+                         {"frames", result.rendered},
+                         {"frames_skipped", result.skipped},
+                         {"frames_failed", Value::Array(result.failed.begin(), result.failed.end())},
+                         {"seconds", seconds},
+                         {"kernels_compiled", number(counters.kernels_compiled)},
+                         {"kernels_launched", number(counters.kernels_launched)},
+                         {"bytes_uploaded", number(counters.bytes_uploaded)},
+                         {"bytes_downloaded", number(counters.bytes_downloaded)},
+                         {"peak_bytes", number(counters.peak_bytes)}};
+}
+
+} // namespace
+
+void BatchFlags::declare(Options& options)
+{
+    const auto take_range = [this](const std::string& range) {
+        const std::vector<int> frames = parse_frames(range);
+        batch.frames.insert(batch.frames.end(), frames.begin(), frames.end());
+    };
+    options.add({"-F,--frames", "RANGE", "Frames, such as 5, 1-50 or 1-50x2", take_range, true});
+    options.flag("--cont", batch.keep_going, "Go on after a frame has failed");
+    options.flag("--skip-existing", batch.skip_existing, "Leave the files that are already there");
+    options.option("--stats", "FILE", stats_file, "Write counts and times as JSON");
+}
+
+ExitStatus BatchFlags::run(const Graph& graph, const Library& library, const SharedFlags& flags) const
+{
+    BatchOptions options = batch;
+    options.cancellation = cancellation_by_signal();
+    options.fusion = flags.fusion();
+    const std::unique_ptr<Device> device = flags.open_device();
+    Renderer renderer(*device, flags.memory);
+    Progress progress(flags.graph_file);
+    options.report = [&](const FrameReport& report) { progress.show(report); };
+
+    const BatchResult result = render_batch(graph, library, renderer, options);
+    progress.summarize(result);
+    if (result.rendered + result.skipped == 0 && result.failed.empty())
+        print_warning("no write has any of these frames between its first and last");
+    if (!stats_file.empty())
+        write_file(stats_file, to_json(stats_of(*device, result, progress.seconds())) + "\n");
+    return result.failed.empty() ? ExitStatus::Success : ExitStatus::Failure;
+}
+
+} // namespace pragmatte

@@ -1,0 +1,21 @@
+// What `render` and `op run` share: their flags, and a batch as a process sees it, with signals and an exit status.
+#pragma once
+
+#include "cli/shared/flags.h"
+#include "cli/shared/report.h"
+#include "host/render/batch.h"
+
+#include <string>
+
+namespace pragmatte {
+
+struct BatchFlags {
+    BatchOptions batch;
+    std::string stats_file;
+
+    /// `-F`, `--cont`, `--skip-existing` and `--stats`.
+    void declare(Options& options);
+    ExitStatus run(const Graph& graph, const Library& library, const SharedFlags& flags) const;
+};
+
+} // namespace pragmatte

@@ -1,0 +1,48 @@
+// OpenEXR. The library reads and writes every kind; ZIP, ZIPS and uncompressed chunks take a path of our own.
+#pragma once
+
+#include "host/io/codec.h"
+
+#include <bit>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+static_assert(std::endian::native == std::endian::little, "chunks are copied without swapping bytes");
+
+struct StoredChannel {
+    std::string name;
+    PixelType type = PixelType::Half;
+};
+
+/// How one part of a file is stored.
+struct ExrStorage {
+    Box box;
+    /// The file's coordinates of our pixel (0, 0). Its y runs down.
+    int origin_x = 0;
+    int origin_y = 0;
+    /// In the file's order.
+    std::vector<StoredChannel> channels;
+    /// Of a tile, or of a chunk of rows.
+    int chunk_width = 0;
+    int chunk_height = 0;
+    bool tiled = false;
+    /// Our own path can read it.
+    bool is_plain = false;
+    /// Luminance and subsampled chroma, which is read as R, G, B and perhaps A.
+    bool has_chroma = false;
+};
+
+void read_exr(const std::string& path, const ExrStorage& storage, const ReadJob& job);
+
+FileLayout exr_layout(std::string_view extension, const FileSettings& settings, bool wants_alpha);
+std::unique_ptr<Encoder> create_exr(const OutputSpec& spec, const std::string& path);
+
+/// Starts the library's own threads, which only its general paths use.
+void start_exr_threads();
+/// The cause of a failure to read, from the library's message, which repeats the path.
+std::string damaged_exr(const std::string& path, std::string_view message);
+
+} // namespace pragmatte

@@ -1,0 +1,16 @@
+// EXR's ZIP compression, several times faster than zlib's: libdeflate, after a vectorised predictor. A chunk's bytes
+// are split into the even and the odd ones, and each is replaced by its difference from the one before, plus 128.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace pragmatte {
+
+/// Fills the start of `packed`, which is as long as `raw`, and returns its length. What does not shrink is stored.
+std::size_t zip_chunk(std::span<const std::byte> raw, std::span<std::byte> packed);
+
+/// Whether `packed` held exactly enough to fill `raw`.
+bool unzip_chunk(std::span<const std::byte> packed, std::span<std::byte> raw);
+
+} // namespace pragmatte

@@ -1,0 +1,120 @@
+#include "host/io/image_file.h"
+
+#include "host/base/error.h"
+#include "host/io/codec.h"
+#include "host/io/failure.h"
+
+#include <fmt/core.h>
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <deque>
+#include <fstream>
+#include <mutex>
+
+namespace pragmatte {
+namespace {
+
+class RecentFiles {
+public:
+    std::shared_ptr<const ImageFile> find(const Hash& identity)
+    {
+        const std::lock_guard lock(mutex_);
+        const auto found =
+            std::find_if(files_.begin(), files_.end(), [&](const auto& file) { return file->identity == identity; });
+        if (found == files_.end())
+            return nullptr;
+        std::rotate(files_.begin(), found, found + 1);
+        return files_.front();
+    }
+
+    void add(std::shared_ptr<const ImageFile> file)
+    {
+        const std::lock_guard lock(mutex_);
+        files_.push_front(std::move(file));
+        files_.resize(std::min(files_.size(), capacity));
+    }
+
+private:
+    static constexpr std::size_t capacity = 512;
+    std::mutex mutex_;
+    std::deque<std::shared_ptr<const ImageFile>> files_;
+};
+
+Hash identity_of(const std::string& path)
+{
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0)
+        throw_system_error();
+    if (!S_ISREG(status.st_mode))
+        throw Error(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
+    if (status.st_size == 0)
+        throw Error("the file is empty");
+    // The inode tells a replaced file apart even within one tick of the file system's clock.
+    Hasher hasher;
+    return hasher.add(path).add(status.st_size).add(status.st_mtim).add(status.st_ino).finish();
+}
+
+std::string first_bytes(const std::string& path)
+{
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream)
+        throw_system_error();
+    std::string start(16, '\0');
+    stream.read(start.data(), std::ssize(start));
+    return start;
+}
+
+void check_header(ImageHeader& header)
+{
+    check_image_size(header.format.width, header.format.height);
+    if (header.channels.empty())
+        throw Error("it has no channels");
+    if (std::ssize(header.channels) > image_channel_limit)
+        throw Error(
+            fmt::format("it has {} channels, and the limit is {}", header.channels.size(), image_channel_limit));
+    if (double& aspect = header.format.pixel_aspect; !std::isfinite(aspect) || aspect <= 0)
+        aspect = 1;
+}
+
+} // namespace
+
+Box ImageHeader::box() const
+{
+    Box all;
+    for (const Box& part : parts)
+        all = unite(all, part);
+    return all;
+}
+
+const FileChannel* ImageHeader::find(std::string_view channel) const
+{
+    const auto found = std::find_if(channels.begin(), channels.end(),
+                                    [&](const FileChannel& candidate) { return candidate.name == channel; });
+    return found == channels.end() ? nullptr : &*found;
+}
+
+void ImageFile::read(const ReadJob& job) const
+{
+    naming_file("read", path, [&] { decode(job); });
+}
+
+std::shared_ptr<const ImageFile> open_image(const std::string& path)
+{
+    static RecentFiles recent;
+    return naming_file("read", path, [&]() -> std::shared_ptr<const ImageFile> {
+        const Hash identity = identity_of(path);
+        if (auto known = recent.find(identity))
+            return known;
+        auto file = std::make_shared<ImageFile>(ImageFile{path, identity});
+        codec_for_reading(path, first_bytes(path)).open(*file);
+        check_header(file->header);
+        recent.add(file);
+        return file;
+    });
+}
+
+} // namespace pragmatte
