@@ -83,11 +83,14 @@ Matrix Matrix::skewing(Point amount)
     return {{{{1 + amount.x * amount.y, amount.x, 0}, {amount.y, 1, 0}, {0, 0, 1}}}};
 }
 
+Matrix Matrix::through(const Quad& from, const Quad& to)
+{
+    return from_unit_square(to) * from_unit_square(from).inverse().value_or(singular());
+}
+
 Matrix Matrix::between(const Quad& from, const Quad& to)
 {
-    if (!is_convex(from) || !is_convex(to))
-        return singular();
-    return from_unit_square(to) * from_unit_square(from).inverse().value_or(singular());
+    return is_convex(from) && is_convex(to) ? through(from, to) : singular();
 }
 
 Point Matrix::operator()(Point point) const

@@ -72,7 +72,9 @@ struct Matrix {
     static Matrix rotation(double degrees, double pixel_aspect = 1);
     /// `amount.x` leans the verticals and `amount.y` the horizontals.
     static Matrix skewing(Point amount);
-    /// Singular unless both quads are convex and have an area.
+    /// Takes any four points to any others; singular if three are in a line.
+    static Matrix through(const Quad& from, const Quad& to);
+    /// The same, but singular unless both quads are convex and have an area.
     static Matrix between(const Quad& from, const Quad& to);
 
     Point operator()(Point point) const;

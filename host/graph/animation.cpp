@@ -48,18 +48,6 @@ double read_component(const Value& value, std::size_t component)
     throw_expected("a number in the key", value);
 }
 
-Interpolation read_interpolation(const Value& value)
-{
-    if (!value.text())
-        throw_expected(R"("smooth", "linear" or "constant" after the key's value)", value);
-    for (std::size_t index = 0; index < interpolation_names.size(); ++index) {
-        if (equal_ignoring_case(*value.text(), interpolation_names[index]))
-            return static_cast<Interpolation>(index);
-    }
-    throw Error(fmt::format("no interpolation \"{}\"{}", *value.text(),
-                            did_you_mean(*value.text(), {interpolation_names.begin(), interpolation_names.end()})));
-}
-
 Key read_key(const Value::Array& fields, int component)
 {
     const auto frame = as_number(fields[0]);
@@ -74,6 +62,23 @@ Key read_key(const Value::Array& fields, int component)
 }
 
 } // namespace
+
+Interpolation read_interpolation(const Value& value)
+{
+    if (!value.text())
+        throw_expected(R"("smooth", "linear" or "constant" after the key's value)", value);
+    for (std::size_t index = 0; index < interpolation_names.size(); ++index) {
+        if (equal_ignoring_case(*value.text(), interpolation_names[index]))
+            return static_cast<Interpolation>(index);
+    }
+    throw Error(fmt::format("no interpolation \"{}\"{}", *value.text(),
+                            did_you_mean(*value.text(), {interpolation_names.begin(), interpolation_names.end()})));
+}
+
+std::string_view name_of(Interpolation interpolation)
+{
+    return interpolation_names[static_cast<int>(interpolation)];
+}
 
 void Curve::set(const Key& key)
 {
@@ -186,7 +191,7 @@ Value to_value(const Curve& curve)
     for (const Key& key : curve.keys()) {
         Value::Array fields{key.frame, key.value};
         if (key.interpolation != Interpolation::Smooth || key.slopes)
-            fields.emplace_back(std::string(interpolation_names[static_cast<int>(key.interpolation)]));
+            fields.emplace_back(std::string(name_of(key.interpolation)));
         if (key.slopes)
             fields.emplace_back(key.slopes->in);
         if (key.slopes && key.slopes->out != key.slopes->in)

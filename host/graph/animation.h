@@ -6,12 +6,17 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pragmatte {
 
 /// How a curve leaves a key.
 enum class Interpolation { Smooth, Linear, Constant };
+
+/// As a key states it. Reading throws Error.
+Interpolation read_interpolation(const Value& value);
+std::string_view name_of(Interpolation interpolation);
 
 /// In value per frame.
 struct Slopes {

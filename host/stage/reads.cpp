@@ -26,7 +26,9 @@ void add_reads(std::vector<Read>& reads, const Call& call, const Box& region)
     }
     if (!call.blend)
         return;
-    add_channels(call.blend->original, region);
+    const bool replaces_all =
+        call.blend->mix == 1 && !call.blend->mask && call.blend->chosen == std::array{true, true, true, true};
+    add_channels(call.blend->original, replaces_all ? Box{} : region);
     for (const auto& channel : {call.blend->mask, call.blend->premultiply_by})
         if (channel)
             reads.push_back({channel->stage, true, region});

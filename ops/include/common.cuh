@@ -7,6 +7,7 @@
 #include "noise.cuh"
 #include "platform.cuh"
 #include "ramp.cuh"
+#include "resample.cuh"
 #include "tables.cuh"
 #include "vector.cuh"
 

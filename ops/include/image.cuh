@@ -3,8 +3,9 @@
 #ifndef PRAGMATTE_IMAGE_CUH
 #define PRAGMATTE_IMAGE_CUH
 
+#include "functions.cuh"
 #include "pixel.cuh"
-#include "storage.cuh"
+#include "weighted_sum.cuh"
 
 namespace pragmatte {
 
@@ -60,8 +61,32 @@ public:
         return sum * (1.0f / float(columns * rows));
     }
 
+    /// The sum of up to 4 × 4 pixels, `stride` apart, each times the weights of its column and its row.
+    PRAGMATTE_INLINE float4 weighted(int2 first, int2 count, int2 stride, float4 across, float4 up) const
+    {
+        const Storage& stored = layout_.storage;
+        const int2 last = first + (count - 1) * stride;
+        if (holds(first) && holds(last))
+            return storage::weighted_sum(stored, first, count, stride, across, up, type_);
+        float4 sum(0.0f);
+        PRAGMATTE_NO_UNROLL
+        for (int row = 0; row < count.y; ++row) {
+            float4 line(0.0f);
+            PRAGMATTE_NO_UNROLL
+            for (int column = 0; column < count.x; ++column)
+                line += at(first.x + column * stride.x, first.y + row * stride.y) * channel(across, column);
+            sum += line * channel(up, row);
+        }
+        return sum;
+    }
+
 private:
     static constexpr int most_taps = 32;
+
+    PRAGMATTE_INLINE bool holds(int2 pixel) const
+    {
+        return layout_.storage.box.contains(pixel.x, pixel.y) && layout_.limits.contains(pixel.x, pixel.y);
+    }
 
     static PRAGMATTE_INLINE int limit(int value, int low, int high)
     {

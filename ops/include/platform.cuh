@@ -10,6 +10,7 @@
 #ifdef __CUDACC__
 #define PRAGMATTE_INLINE __device__ __forceinline__
 #define PRAGMATTE_UNROLL _Pragma("unroll")
+#define PRAGMATTE_NO_UNROLL _Pragma("unroll 1")
 #define PRAGMATTE_BUILTIN(name) ::name
 #else
 #define PRAGMATTE_INLINE inline __attribute__((always_inline))
@@ -18,6 +19,7 @@
 #else
 #define PRAGMATTE_UNROLL _Pragma("GCC unroll 32")
 #endif
+#define PRAGMATTE_NO_UNROLL _Pragma("GCC unroll 1")
 #define PRAGMATTE_BUILTIN(name) __builtin_##name
 #define __device__
 #define __global__

@@ -1,0 +1,155 @@
+#include "cli/command.h"
+#include "host/base/error.h"
+#include "host/base/files.h"
+#include "host/graph/graph_file.h"
+#include "host/graph/project.h"
+#include "host/graph/resolver.h"
+#include "host/io/frame_range.h"
+#include "host/track/export.h"
+#include "host/track/follow.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace pragmatte {
+namespace {
+
+class Track : public Command {
+    std::string node_;
+    std::string range_;
+    std::string start_;
+    std::vector<std::string> tracks_;
+    std::string export_;
+    bool stabilize_ = false;
+
+    void declare(Options& options) override
+    {
+        flags.declare_graph(options);
+        options.option("--node", "NODE", node_, "The tracker; by default the graph's only one");
+        options.option("-F,--frames", "RANGE", range_, "Track from end to end of this; by default the project's");
+        options.option("--start", "FRAME", start_, "Where the tracks are placed; by default the reference frame");
+        options.option("--track", "N", tracks_, "Only this track, from 1 to 4");
+        options.option("--export", "KIND", export_, "Also save a node: transform, corner_pin or insert");
+        options.flag("--stabilize", stabilize_, "The exported node holds the plate still, and does not match-move");
+        flags.declare_engine(options);
+    }
+
+    ExitStatus run() override
+    {
+        check_usage();
+        const Library library = flags.open_library();
+        Graph graph = flags.open_graph(library);
+        node_ = node_.empty() ? only_tracker(graph) : node_;
+        if (const Node& node = find_node(graph, node_); node.op != "tracker")
+            throw NodeError(node_, fmt::format("it is a {}, not a tracker", node.op));
+
+        const std::vector<std::string> losses = track(graph, library);
+        save(graph, library, losses.empty());
+        for (const std::string& loss : losses)
+            print_error(fmt::format("{}: node \"{}\": {}", graph.file, node_, loss));
+        return losses.empty() ? ExitStatus::Success : ExitStatus::Failure;
+    }
+
+    void check_usage() const
+    {
+        if (!export_.empty() && export_ != "transform" && export_ != "corner_pin" && export_ != "insert")
+            throw UsageError(fmt::format("--export takes transform, corner_pin or insert, not \"{}\"", export_));
+        if (stabilize_ && (export_.empty() || export_ == "insert"))
+            throw UsageError("--stabilize goes with --export transform or --export corner_pin");
+        for (const std::string& track : tracks_)
+            if (track.size() != 1 || track < "1" || track > "4")
+                throw UsageError(fmt::format("--track takes a number from 1 to 4, not \"{}\"", track));
+    }
+
+    static std::string only_tracker(const Graph& graph)
+    {
+        const auto is_tracker = [](const auto& entry) { return entry.second.op == "tracker"; };
+        const auto count = std::count_if(graph.nodes.begin(), graph.nodes.end(), is_tracker);
+        if (count != 1)
+            throw Error(fmt::format("{}: {}", graph.file,
+                                    count == 0 ? "there is no tracker node" : "choose a tracker with --node"));
+        return std::find_if(graph.nodes.begin(), graph.nodes.end(), is_tracker)->first;
+    }
+
+    int start_frame(const Graph& graph, const Library& library, int first, int last) const
+    {
+        if (start_.empty())
+            return std::clamp(ParameterResolver(graph, library).resolve(node_, first).integer("reference_frame"), first,
+                              last);
+        const std::vector<int> stated = parse_frames(start_);
+        if (stated.size() != 1 || stated.front() < first || stated.front() > last)
+            throw UsageError(fmt::format("--start takes one frame from {} to {}", first, last));
+        return stated.front();
+    }
+
+    /// Both ways from the start. Returns what was lost.
+    std::vector<std::string> track(Graph& graph, const Library& library) const
+    {
+        const Project project = read_project(graph);
+        const std::vector<int> frames =
+            range_.empty() ? std::vector{project.first_frame, project.last_frame} : parse_frames(range_);
+        const int first = *std::min_element(frames.begin(), frames.end());
+        const int last = *std::max_element(frames.begin(), frames.end());
+        TrackRequest request{.node = node_, .from = start_frame(graph, library, first, last)};
+        for (const std::string& track : tracks_)
+            request.tracks.push_back(std::stoi(track) - 1);
+
+        int done = 0;
+        const auto report = [&](int frame, const std::vector<FollowedTrack>&) {
+            if (frame != request.from || done == 0)
+                fmt::print("Frame {} ({} of {})\n", frame, ++done, last - first + 1);
+            std::fflush(stdout);
+        };
+        const auto device = flags.open_device();
+        Renderer renderer(*device, flags.memory);
+        std::vector<std::string> losses;
+        for (const int end : {last, first}) {
+            request.to = end;
+            const std::vector<FollowedTrack> found = follow_tracks(graph, library, renderer, request, report);
+            store_tracks(graph.nodes.at(node_), found);
+            for (const FollowedTrack& track : found)
+                if (!track.loss.empty() && std::find(losses.begin(), losses.end(), track.loss) == losses.end())
+                    losses.push_back(track.loss);
+        }
+        return losses;
+    }
+
+    Node exported(const Graph& graph, const Library& library) const
+    {
+        const TrackUse use = stabilize_ ? TrackUse::Stabilize : TrackUse::MatchMove;
+        if (export_ == "insert")
+            return export_insert(graph, library, node_);
+        return (export_ == "transform" ? export_transform : export_corner_pin)(graph, library, node_, use);
+    }
+
+    /// Into the file as it is now, so that the flags' other overrides stay out of it and edits made meanwhile stay in.
+    void save(const Graph& tracked, const Library& library, bool complete) const
+    {
+        Graph graph = load_graph(tracked.file);
+        graph.nodes.try_emplace(node_, tracked.nodes.at(node_)).first->second.params = tracked.nodes.at(node_).params;
+        write_file(graph.file, to_text(graph, library));
+        fmt::print("Saved the tracks of {} in {}\n", node_, graph.file);
+        if (export_.empty() || !complete)
+            return;
+
+        const std::string name = node_ + "_" + export_;
+        const Node made = exported(tracked, library);
+        Node& node = graph.nodes.try_emplace(name, made).first->second;
+        if (node.op != made.op)
+            throw NodeError(name, fmt::format("it is a {}: rename it to make way for the export", node.op));
+        // An earlier export keeps its wires, and settings such as its filter.
+        for (const char* parameter : {"invert", "rotate", "scale"})
+            node.params.erase(parameter);
+        for (const auto& [parameter, value] : *made.params.object())
+            node.params.set(parameter, value);
+        write_file(graph.file, to_text(graph, library));
+        fmt::print("Saved {} in {}\n", name, graph.file);
+    }
+};
+
+const bool registered = register_command<Track>("track", "Run a tracker's tracks, and save them in the graph");
+
+} // namespace
+} // namespace pragmatte

@@ -1,0 +1,262 @@
+#include "host/base/error.h"
+#include "host/roto/shape.h"
+#include "tests/support/comp.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <random>
+
+namespace pragmatte::test {
+namespace {
+
+using Polygon = std::vector<Point>;
+
+/// The area of a simple polygon within a pixel, by clipping it to each side in turn.
+double area_in_pixel(Polygon polygon, int x, int y)
+{
+    const std::array<std::pair<Point, int>, 4> sides{{{{1, 0}, x}, {{-1, 0}, -x - 1}, {{0, 1}, y}, {{0, -1}, -y - 1}}};
+    for (const auto& [inwards, limit] : sides) {
+        Polygon kept;
+        for (std::size_t i = 0; i < polygon.size(); ++i) {
+            const Point next = polygon[(i + 1) % polygon.size()];
+            const double here = dot(polygon[i], inwards) - limit;
+            const double there = dot(next, inwards) - limit;
+            if (here >= 0)
+                kept.push_back(polygon[i]);
+            if (here * there < 0)
+                kept.push_back(lerp(polygon[i], next, here / (here - there)));
+        }
+        polygon = kept;
+    }
+    double twice = 0;
+    for (std::size_t i = 0; i < polygon.size(); ++i)
+        twice += cross(polygon[i], polygon[(i + 1) % polygon.size()]);
+    return std::abs(twice) / 2;
+}
+
+Formula grey(const std::function<double(int x, int y)>& value)
+{
+    return [=](int x, int y) {
+        const double v = value(x, y);
+        return Color{v, v, v, v};
+    };
+}
+
+double summed_alpha(const TestImage& image)
+{
+    double sum = 0;
+    for (const Color& pixel : image.pixels)
+        sum += pixel[3];
+    return sum;
+}
+
+class Roto : public DeviceTest {
+protected:
+    TestImage draw(const std::string& shapes, const RenderRequest& request = {})
+    {
+        return Comp(device()).node("roto", "roto", {}, R"({"shapes": [)" + shapes + "]}").render("roto", request);
+    }
+
+    std::string error_of(const std::string& shapes)
+    {
+        try {
+            draw(shapes);
+        } catch (const NodeError& error) {
+            return error.cause();
+        }
+        return "no error";
+    }
+};
+
+TEST_P(Roto, ACirclesAlphaSumsToItsArea)
+{
+    for (const double r : {0.8, 3.0, 17.3, 150.0}) {
+        const TestImage matte =
+            draw(fmt::format(R"({{"ellipse": [{}, {}, {}, {}]}})", 30.3 - r, 20.6 - r, 30.3 + r, 20.6 + r));
+        EXPECT_NEAR(summed_alpha(matte) / (std::numbers::pi * r * r), 1, 5e-4) << r;
+        EXPECT_EQ(matte.box, Box::around(30.3 - r, 20.6 - r, 30.3 + r, 20.6 + r));
+    }
+}
+
+TEST_P(Roto, EachPixelHasTheAreaThatAPolygonCovers)
+{
+    std::mt19937 random(5);
+    for (int trial = 0; trial < 8; ++trial) {
+        // Stars, in both directions; some have their corners on the edges of pixels and tiles.
+        const double grid = trial < 4 ? 1.0 / 64 : 8;
+        Polygon star;
+        std::string points;
+        for (int i = 0; i < 9; ++i) {
+            const double angle = (trial % 2 ? -2 : 2) * std::numbers::pi * i / 9;
+            const double r = (24.0 + static_cast<double>(random() % 40)) / grid;
+            star.push_back(Point{std::round(r * std::cos(angle)), std::round(r * std::sin(angle))} * grid);
+            points += fmt::format("[{}, {}],", star.back().x, star.back().y);
+        }
+        EXPECT_TRUE(matches(draw(R"({"points": [)" + points + "]}"),
+                            grey([&](int x, int y) { return area_in_pixel(star, x, y); }), 2e-5))
+            << points;
+    }
+}
+
+TEST_P(Roto, TheInsideIsExactlyOneAndTheOutsideExactlyZero)
+{
+    const TestImage matte = draw(R"({"ellipse": [0, 0, 120, 120]})");
+    for (int y = 0; y < 120; ++y)
+        for (int x = 0; x < 120; ++x)
+            if (const double r = std::hypot(x - 59.5, y - 59.5); std::abs(r - 60) > 0.8) {
+                ASSERT_EQ(matte.at(x, y)[3], r < 60 ? 1 : 0) << x << ", " << y;
+            }
+}
+
+TEST_P(Roto, FeatherFadesWithTheDistanceFromTheOutline)
+{
+    for (const double feather : {45.0, -20.0})
+        for (const double falloff : {1.0, 2.0}) {
+            const auto expected = [&](int x, int y) {
+                const double outside = std::hypot(x + 0.5 - 32, y + 0.5 - 24) - 30;
+                return std::pow(std::clamp((std::max(feather, 0.0) - outside) / std::abs(feather), 0.0, 1.0), falloff);
+            };
+            const TestImage matte =
+                draw(fmt::format(R"({{"ellipse": [2, -6, 62, 54], "feather": {}, "falloff": {}}})", feather, falloff));
+            EXPECT_TRUE(matches(matte, grey(expected), 0.01 * falloff)) << feather << " " << falloff;
+            EXPECT_EQ(matte.box.width(), feather > 0 ? 150 : 60);
+        }
+}
+
+TEST_P(Roto, AFeatherNarrowerThanAPixelIsStillAntiAliased)
+{
+    const TestImage matte = draw(R"({"rectangle": [10, 10, 30.25, 30], "feather": 0.5})");
+    EXPECT_NEAR(matte.at(30, 20)[3], 0.25 + 0.25, 1e-5);
+    EXPECT_NEAR(matte.at(9, 20)[3], 0.25, 1e-5);
+}
+
+TEST_P(Roto, EachPointHasItsOwnFeather)
+{
+    const TestImage matte = draw(R"({"points": [[0, 10], [200, 10], [200, 30, 20], [0, 30]]})");
+    EXPECT_EQ(matte.at(100, 9)[3], 0);
+    for (const int x : {50, 100, 150})
+        for (int y = 31; y < 30 + x / 10 - 1; ++y)
+            EXPECT_NEAR(matte.at(x, y)[3], 1 - (y + 0.5 - 30) / ((x + 0.5) / 10), 0.006) << x << ", " << y;
+}
+
+TEST_P(Roto, FeatherIsRoundOnScreenWhenPixelsAreWide)
+{
+    Comp comp(device());
+    comp.image("plate", random_image(1, 0, 1, test_format.box(), {64, 48, 2}))
+        .node("roto", "roto", {"plate"}, R"({"shapes": [{"rectangle": [10, 10, 30, 30], "feather": 10}]})");
+    const TestImage matte = comp.render("roto");
+    EXPECT_NEAR(matte.at(20, 34)[3], 0.55, 1e-5);
+    EXPECT_NEAR(matte.at(32, 20)[3], 0.5, 1e-5);
+}
+
+TEST_P(Roto, ShapesAddAndSubtractFromTheBottomUp)
+{
+    const TestImage matte = draw(R"({"rectangle": [-70, 0, 40, 100], "opacity": 0.5},
+                                    {"rectangle": [20, 10, 60, 30], "opacity": 0.5},
+                                    {"rectangle": [-200, 20, 200, 90], "blend": "subtract"},
+                                    {"rectangle": [30, 25, 35, 40]},
+                                    {"rectangle": [0, 0, 500, 500], "visible": false})");
+    const auto expected = [](int x, int y) {
+        double a = Box{-70, 0, 40, 100}.contains(x, y) ? 0.5 : 0;
+        a += Box{20, 10, 60, 30}.contains(x, y) ? 0.5 * (1 - a) : 0;
+        return Box{30, 25, 35, 40}.contains(x, y) ? 1 : y >= 20 && y < 90 ? 0 : a;
+    };
+    EXPECT_EQ(matte.box, (Box{-70, 0, 60, 100}));
+    EXPECT_TRUE(matches(matte, grey(expected), 0));
+}
+
+TEST_P(Roto, AnInvertedShapeFillsTheFormatAroundIt)
+{
+    const auto outside = [](int x, int y) { return Box{2, 3, 9, 8}.contains(x, y) ? 0 : 1; };
+    EXPECT_TRUE(matches(draw(R"({"rectangle": [2, 3, 9, 8], "invert": true})"), grey(outside), 0));
+}
+
+TEST_P(Roto, KeysAndTheShapesTransformMoveIt)
+{
+    const std::string keyed = R"({"rectangle": {"keys": [[1, [0, 0, 10, 10], "linear"], [5, [20, 8, 50, 18]]]}})";
+    EXPECT_EQ(draw(keyed, {.time = 2}).box, (Box{5, 2, 20, 12}));
+    EXPECT_EQ(draw(keyed, {.time = 9}).box, (Box{20, 8, 50, 18}));
+    const std::string moved = R"({"rectangle": [10, 10, 20, 14], "center": 10, "rotate": 90, "scale": 2, "feather": 1,
+                                  "translate": {"keys": [[1, [0, 0]], [3, [8, 4]]]}})";
+    EXPECT_EQ(draw(moved, {.time = 2}).box, (Box{4, 10, 16, 34}));
+    EXPECT_EQ(draw(moved, {.time = 2, .scale = 0.5}).box, (Box{2, 5, 8, 17}));
+}
+
+TEST_P(Roto, TheMatteGoesIntoTheInputAsAsked)
+{
+    const TestImage plate = random_image(1);
+    const auto check = [&](const std::string& params, const std::function<Color(Color, double)>& expected) {
+        Comp comp(device());
+        comp.image("plate", plate)
+            .node("roto", "roto", {"plate"}, R"({"shapes": [{"rectangle": [5, 5, 30, 30], "opacity": 0.5}])" + params);
+        return matches(
+            comp.render("roto"),
+            [&](int x, int y) {
+                return expected(plate.at(x, y), Box{5, 5, 30, 30}.contains(x, y) ? 0.5 : 0);
+            },
+            1e-6);
+    };
+    EXPECT_TRUE(check("}", [](Color c, double m) { return Color{c[0], c[1], c[2], m}; }));
+    EXPECT_TRUE(check(R"(, "replace": false})", [](Color c, double m) {
+        return Color{c[0], c[1], c[2], m + c[3] * (1 - m)};
+    }));
+    EXPECT_TRUE(check(R"(, "output": "premultiply"})", [](Color c, double m) {
+        return Color{c[0] * m, c[1] * m, c[2] * m, m};
+    }));
+}
+
+TEST_P(Roto, DrawingCompilesNothing)
+{
+    draw(R"({"rectangle": [1, 1, 5, 5]})");
+    const auto compiled = device().counters().kernels_compiled;
+    draw(R"({"ellipse": [1, 1, 50, 50], "feather": 3, "falloff": 2}, {"points": [[1, 1], [9, 9]], "invert": true})");
+    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+}
+
+TEST_P(Roto, EmptyAndEnormousShapesGiveADefinedPicture)
+{
+    EXPECT_TRUE(draw("").box.empty());
+    EXPECT_EQ(summed_alpha(draw(R"({"points": []}, {"points": [[3, 3]]}, {"ellipse": [4, 4, 9, 9], "scale": 0})")), 0);
+    EXPECT_TRUE(matches(draw(R"({"ellipse": [-1e7, -1e7, 1e7, 1e7]})", {.region = test_format.box()}),
+                        grey([](int, int) { return 1; }), 0));
+}
+
+TEST_P(Roto, ABadShapeIsAnErrorThatNamesIt)
+{
+    using testing::HasSubstr;
+    EXPECT_THAT(error_of(R"({"name": "arm", "points": [[1]]})"), HasSubstr(R"(shape "arm": expected a point)"));
+    EXPECT_THAT(error_of(R"({"points": [], "fether": 1})"), HasSubstr(R"(did you mean "feather")"));
+    EXPECT_THAT(error_of(R"({"points": {"keys": [[1, [[0, 0]]], [2, []]]}})"), HasSubstr("has 0 points"));
+    EXPECT_THAT(error_of(R"({"ellipse": [0, 0, 1e9, 5]})"), HasSubstr("reaches further than"));
+    EXPECT_THAT(error_of(R"({"ellipse": [0, 0, 9, 5], "feather": 1e9})"), HasSubstr("reaches further than"));
+    EXPECT_THAT(error_of("3"), HasSubstr(R"(shape "shape1": expected an object)"));
+}
+
+ON_EVERY_DEVICE(Roto);
+
+TEST(Shape, IsSavedAsItWasStated)
+{
+    const Value stated = parse_json(R"([{"name": "arm", "blend": "subtract", "rotate": {"keys": [[1, 5]]},
+        "points": {"keys": [[1, [[0, 0], [4, 5, 2], [1, 2, 3, 4, 5, 6]], "linear"], [9, [[1, 1], [2, 2], [3, 3]]]]}}])",
+                                    "shapes");
+    EXPECT_EQ(to_json(to_value(read_shapes(stated).front())), to_json(stated.array()->front()));
+}
+
+TEST(Outline, MovesThroughItsKeysAsAKeyedParameterDoes)
+{
+    std::vector<OutlineKey> keys;
+    Curve curve;
+    for (const Point key : {Point{1, 0}, Point{4, 10}, Point{6, 30}, Point{12, 35}, Point{13, 2}}) {
+        keys.push_back({key.x, {{.feather = key.y}}});
+        curve.set_value(key.x, key.y);
+    }
+    for (int step = 0; step < 28; ++step)
+        EXPECT_DOUBLE_EQ(outline_at(keys, step / 2.0).front().feather, curve.at(step / 2.0));
+}
+
+} // namespace
+} // namespace pragmatte::test
