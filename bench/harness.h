@@ -43,7 +43,6 @@ public:
     int kernels();
 
 private:
-    const Bench& bench_;
     StageGraph stages_;
     RenderTarget target_;
     RenderOptions options_;

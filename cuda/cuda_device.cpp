@@ -85,7 +85,7 @@ public:
 
     void upload(const std::byte* host, std::byte* device, std::size_t size) override
     {
-        copy(context_->uploads, [&](CUstream stream) {
+        transfer(context_->uploads, [&](CUstream stream) {
             return driver().upload(reinterpret_cast<CUdeviceptr>(device), host, size, stream);
         });
         uploaded_ += std::int64_t(size);
@@ -93,10 +93,16 @@ public:
 
     void download(const std::byte* device, std::byte* host, std::size_t size) override
     {
-        copy(context_->downloads, [&](CUstream stream) {
+        transfer(context_->downloads, [&](CUstream stream) {
             return driver().download(host, reinterpret_cast<CUdeviceptr>(device), size, stream);
         });
         downloaded_ += std::int64_t(size);
+    }
+
+    void copy(DeviceAddress from, DeviceAddress to, std::size_t size) override
+    {
+        const Driver& api = context_->enter();
+        api.check(api.copy(to, from, size, context_->kernels.get()), "copy memory on the GPU");
     }
 
     void fill_with_zeros(DeviceAddress address, std::size_t size) override
@@ -145,7 +151,7 @@ public:
 
 private:
     /// The kernels' stream goes first, as it orders allocations too. Only this thread waits for the copy.
-    void copy(const Stream& stream, const std::function<CUresult(CUstream)>& start)
+    void transfer(const Stream& stream, const std::function<CUresult(CUstream)>& start)
     {
         constexpr std::string_view what = "copy between the host and the GPU";
         const Driver& api = context_->enter();

@@ -44,6 +44,7 @@ struct Driver {
     PRAGMATTE_IMPORT(free_pinned, cuMemFreeHost);
     PRAGMATTE_IMPORT(upload, cuMemcpyHtoDAsync);
     PRAGMATTE_IMPORT(download, cuMemcpyDtoHAsync);
+    PRAGMATTE_IMPORT(copy, cuMemcpyDtoDAsync);
     PRAGMATTE_IMPORT(fill, cuMemsetD8Async);
 
     PRAGMATTE_IMPORT(load_module, cuModuleLoadData);

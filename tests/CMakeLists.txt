@@ -14,7 +14,8 @@ target_link_libraries(test_support PUBLIC pragmatte_library GTest::gmock GTest::
 function(pragmatte_test name)
     add_executable(test_${name} ${ARGN})
     target_link_libraries(test_${name} PRIVATE test_support)
-    add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+    add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1
+                                  --gtest_output=xml:${PROJECT_BINARY_DIR}/test-results/${name}.xml)
     set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endfunction()
 

@@ -57,6 +57,15 @@ public:
         std::memcpy(host, device, size);
     }
 
+    void copy(DeviceAddress from, DeviceAddress to, std::size_t size) override
+    {
+        constexpr std::size_t piece = 1 << 20;
+        parallel_for((size + piece - 1) / piece, [&](std::size_t begin, std::size_t end) {
+            std::memcpy(reinterpret_cast<void*>(to + begin * piece), reinterpret_cast<void*>(from + begin * piece),
+                        std::min(end * piece, size) - begin * piece);
+        });
+    }
+
     void fill_with_zeros(DeviceAddress address, std::size_t size) override
     {
         std::memset(reinterpret_cast<void*>(address), 0, size);

@@ -73,7 +73,8 @@ public:
     /// Both come after the launches made so far, and return when the copy is complete.
     virtual void upload(const std::byte* host, std::byte* device, std::size_t size) = 0;
     virtual void download(const std::byte* device, std::byte* host, std::size_t size) = 0;
-    /// Queued in order with the launches.
+    /// Both are queued in order with the launches.
+    virtual void copy(DeviceAddress from, DeviceAddress to, std::size_t size) = 0;
     virtual void fill_with_zeros(DeviceAddress address, std::size_t size) = 0;
 
     /// From memory, from the kernel cache, or else from the compiler. Throws Error if it does not compile.

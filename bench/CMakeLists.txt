@@ -1,0 +1,5 @@
+# Each workload is a file that registers itself.
+pragmatte_sources(bench_sources .)
+add_executable(pragmatte-bench ${bench_sources})
+pkg_check_modules(BenchPeers REQUIRED IMPORTED_TARGET OpenImageIO OpenEXR libdeflate)
+target_link_libraries(pragmatte-bench PRIVATE command_line test_support PkgConfig::BenchPeers)

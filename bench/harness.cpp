@@ -1,0 +1,79 @@
+#include "bench/harness.h"
+
+#include "host/base/error.h"
+#include "host/evaluate/evaluator.h"
+#include "host/execute/timing.h"
+
+#include <fmt/core.h>
+
+namespace pragmatte::bench {
+
+double Bench::time(const std::function<void()>& work) const
+{
+    return median_of_runs([&] {
+        return wall_milliseconds([&] {
+            work();
+            device.synchronize();
+        });
+    });
+}
+
+double Bench::copy_floor(std::size_t bytes_read, std::size_t bytes_written) const
+{
+    const std::size_t size = (bytes_read + bytes_written) / 2;
+    Buffer from(device, size);
+    Buffer to(device, size);
+    // Memory that was never written is not really there, and reads faster than any that is.
+    std::byte* bytes = from.on_host(Access::Overwrite);
+    for (std::size_t i = 0; i < size; ++i)
+        bytes[i] = std::byte(i * 2654435761U >> 13);
+    const DeviceAddress source = from.on_device(Access::Read);
+    const DeviceAddress target = to.on_device(Access::Overwrite);
+    return median_of_runs([&] { return 1000 * device.time([&] { device.copy(source, target, size); }); });
+}
+
+Job::Job(const Bench& bench, const Graph& graph, const std::string& node, PixelType type, Fusion fusion)
+    : options_{.fusion = fusion, .keep = Keep::Sources}, renderer_(bench.device)
+{
+    Evaluator evaluator(graph, bench.library);
+    const Picture& picture = evaluator.picture(node, evaluator.project().first_frame);
+    target_.stage = evaluator.stages().add_copy(node, picture.layer("rgba"), picture.format.box(), type);
+    stages_ = evaluator.stages();
+}
+
+Raster Job::run()
+{
+    return renderer_.render(stages_, {&target_, 1}, options_).front();
+}
+
+double Job::time()
+{
+    return median_of_runs([&] {
+        return total_milliseconds(time_kernels(renderer_, stages_, {&target_, 1}, options_.fusion));
+    });
+}
+
+int Job::kernels()
+{
+    run();
+    const std::int64_t before = renderer_.device().counters().kernels_launched;
+    run();
+    return static_cast<int>(renderer_.device().counters().kernels_launched - before);
+}
+
+void report(const Bench& /*bench*/, std::string_view workload, double milliseconds, const std::vector<Rival>& rivals)
+{
+    fmt::print("{:<32}{:10.3f} ms", workload, milliseconds);
+    for (const Rival& rival : rivals)
+        fmt::print(" | {} {:.3f} ms ({:.2f}×)", rival.name, rival.milliseconds, rival.milliseconds / milliseconds);
+    fmt::print("\n");
+    std::fflush(stdout);
+}
+
+void require(bool agrees, std::string_view what)
+{
+    if (!agrees)
+        throw Error(fmt::format("a check failed: {}", what));
+}
+
+} // namespace pragmatte::bench

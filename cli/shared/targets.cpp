@@ -1,0 +1,40 @@
+#include "cli/shared/targets.h"
+
+#include "cli/shared/options.h"
+#include "host/base/error.h"
+#include "host/io/frame_range.h"
+#include "host/render/write_output.h"
+
+#include <fmt/core.h>
+
+namespace pragmatte {
+
+std::string node_or_first_write(const Graph& graph, const Library& library, const std::string& node)
+{
+    if (!node.empty())
+        return node;
+    const std::vector<std::string> writes = active_writes(graph, library);
+    if (writes.empty())
+        throw Error(fmt::format("{} has no Write: choose a node with --node", graph.file));
+    return writes.front();
+}
+
+std::vector<RenderTarget> targets_of(Evaluator& evaluator, const Graph& graph, const std::string& node, int frame)
+{
+    if (const auto found = graph.nodes.find(node); found != graph.nodes.end() && found->second.op == "write")
+        return add_write_output(evaluator, node, frame).targets;
+    const Picture& picture = evaluator.picture(node, frame);
+    return {{evaluator.stages().gather(node, picture.layer("rgba"), picture.box)}};
+}
+
+int single_frame(const std::string& text, const Project& project)
+{
+    if (text.empty())
+        return project.first_frame;
+    const std::vector<int> frames = parse_frames(text);
+    if (frames.size() != 1)
+        throw UsageError(fmt::format("this command takes one frame, not \"{}\"", text));
+    return frames.front();
+}
+
+} // namespace pragmatte
