@@ -186,8 +186,7 @@ PROBLEMS = [
 
 HEADER = """\
 // Minimax polynomials, written by tools/fit_polynomials.py. Change that script, not this file.
-#ifndef PRAGMATTE_POLYNOMIALS_CUH
-#define PRAGMATTE_POLYNOMIALS_CUH
+#pragma once
 
 #include "platform.cuh"
 
@@ -223,7 +222,7 @@ def main() -> None:
     for level in ("Low", "Medium", "High"):
         functions = "\n".join(function_text(problem, level) for problem in PROBLEMS if level in problem.terms)
         print(f"struct {level}Polynomials {{\n{functions}}};\n")
-    print("} // namespace pragmatte::maths\n\n#endif")
+    print("} // namespace pragmatte::maths")
 
 
 if __name__ == "__main__":

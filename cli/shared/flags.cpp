@@ -72,15 +72,20 @@ void SharedFlags::declare_graph(Options& options)
     declare_overrides(options);
 }
 
-void SharedFlags::declare_engine(Options& options)
+void SharedFlags::declare_device(Options& options)
 {
     declare_word(options, "--device", "auto|cpu|cuda[:N]", device, check_device, "Where to compute");
     declare_word(options, "--precision", "low|medium|high", precision, read_precision,
                  "Accuracy of the maths functions, for all operators");
     declare_word(options, "--float-mode", "fast|strict|deterministic", float_mode, read_float_mode,
                  "Floating-point rules, for all operators");
-    options.flag("--no-fuse", no_fuse, "Run each node as a kernel of its own");
     options.option("-m,--threads", "THREADS", threads, "Use at most this many threads; 0 is all");
+}
+
+void SharedFlags::declare_engine(Options& options)
+{
+    declare_device(options);
+    options.flag("--no-fuse", no_fuse, "Run each node as a kernel of its own");
     options.add({"--memory", "SIZE", "Memory budget for pixels, such as 512M or 8G",
                  [this](const std::string& text) { memory = parse_size(text); }});
 }

@@ -32,7 +32,9 @@ struct SharedFlags {
     void declare_overrides(Options& options);
     /// The positional `GRAPH`, and the overrides.
     void declare_graph(Options& options);
-    /// `--device`, `--precision`, `--float-mode`, `--no-fuse`, `-m` and `--memory`.
+    /// `--device`, `--precision`, `--float-mode` and `-m`.
+    void declare_device(Options& options);
+    /// Those of the device, `--no-fuse` and `--memory`.
     void declare_engine(Options& options);
 
     /// Throws Error for a plugin folder that does not exist.

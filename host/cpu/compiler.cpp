@@ -64,6 +64,8 @@ std::vector<std::string> flags(FloatMode float_mode)
                                   "-fno-trapping-math"};
 #if defined(__x86_64__)
     list.emplace_back("-mprefer-vector-width=512");
+    // In fast mode clang would estimate 1 / sqrt(x), which makes NaN of 0 and of infinity.
+    list.emplace_back("-mrecip=none");
 #endif
     if (!is_clang())
         list.insert(list.end(), {"-fno-gnu-unique", "-fdiagnostics-column-unit=byte"});

@@ -185,12 +185,14 @@ private:
         throw Error(fmt::format("no stage provides the {} \"{}\"", argument.type_name, argument.name));
     }
 
-    /// A table, so that adding a key compiles nothing.
+    /// A table, so that moving or adding a key compiles nothing, except once when the ramp outgrows the quick form.
     TableOperand ramp_operand(const Argument& argument) const
     {
         const std::vector<double>& keys = use_.parameters[argument.index].numbers;
         const auto table = std::make_shared<const std::vector<float>>(keys.begin(), keys.end());
-        return {stages_.add_table(node_, table, Hasher().add_all<double>(keys).finish()), "Ramp"};
+        constexpr std::size_t few_ramp_keys = 8;
+        return {stages_.add_table(node_, table, Hasher().add_all<double>(keys).finish()),
+                keys.size() <= 2 * few_ramp_keys ? "glue::ShortRamp" : "Ramp"};
     }
 
     Operand operand(const Argument& argument) const

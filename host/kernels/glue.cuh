@@ -41,6 +41,10 @@ PRAGMATTE_INLINE Ramp table<Ramp>(const Storage& storage)
     return Ramp(static_cast<const float*>(storage.pixels), storage.box.width() / 2);
 }
 
+struct ShortRamp : Ramp {
+    PRAGMATTE_INLINE explicit ShortRamp(const Storage& storage) : Ramp(table<Ramp>(storage)) { is_short = true; }
+};
+
 PRAGMATTE_INLINE float4 premultiplied(float4 color, float alpha)
 {
     const float factor = alpha == 0.0f ? 1.0f : alpha;

@@ -1,6 +1,5 @@
 // All that an operator sees, except the maths functions of its precision level.
-#ifndef PRAGMATTE_COMMON_CUH
-#define PRAGMATTE_COMMON_CUH
+#pragma once
 
 #include "functions.cuh"
 #include "image.cuh"
@@ -10,5 +9,3 @@
 #include "resample.cuh"
 #include "tables.cuh"
 #include "vector.cuh"
-
-#endif

@@ -1,7 +1,6 @@
 // The functions whose results do not depend on the precision level. Each takes any mix of numbers and vectors, and
 // works by component. All are templates, so an operator's own function of the same name wins.
-#ifndef PRAGMATTE_FUNCTIONS_CUH
-#define PRAGMATTE_FUNCTIONS_CUH
+#pragma once
 
 #include "vector.cuh"
 
@@ -99,6 +98,29 @@ requires Operands<A, B, C> PRAGMATTE_INLINE Real<A, B, C> fma(A a, B b, C c)
     PRAGMATTE_RETURN_EACH(Result, scalar::fma(T(component<i>(a)), T(component<i>(b)), T(component<i>(c))));
 }
 
+template <Number T>
+PRAGMATTE_INLINE float frexp(T number, int* exponent)
+{
+    // As a double, a denormal float has an exponent like any other.
+    const float x = float(number);
+    const int biased = int(bit_cast<uint64_t>(double(abs(x))) >> 52);
+    *exponent = biased == 0 || biased == 2047 ? 0 : biased - 1022;
+    return ldexp(x, -*exponent);
+}
+
+template <class A, class T>
+PRAGMATTE_INLINE T modf(A x, T* whole)
+{
+    *whole = trunc(x);
+    return copysign(select(abs(x) >= INFINITY, 0, x - *whole), x);
+}
+
+template <class A, class B>
+PRAGMATTE_INLINE auto fdim(A a, B b)
+{
+    return select(a <= b, 0.0f, a - b);
+}
+
 PRAGMATTE_ALIAS(fabs, abs)
 PRAGMATTE_ALIAS(fabsf, abs)
 PRAGMATTE_ALIAS(floorf, floor)
@@ -114,6 +136,9 @@ PRAGMATTE_ALIAS(copysignf, copysign)
 PRAGMATTE_ALIAS(fmodf, fmod)
 PRAGMATTE_ALIAS(remainderf, remainder)
 PRAGMATTE_ALIAS(ldexpf, ldexp)
+PRAGMATTE_ALIAS(frexpf, frexp)
+PRAGMATTE_ALIAS(modff, modf)
+PRAGMATTE_ALIAS(fdimf, fdim)
 PRAGMATTE_ALIAS(fmaf, fma)
 
 template <class T>
@@ -148,6 +173,21 @@ PRAGMATTE_INLINE auto to_int(T x)
     return each<scalar::to_int>(x);
 }
 
+template <class T>
+PRAGMATTE_INLINE auto lround(T x)
+{
+    return to_int(round(x));
+}
+
+template <class T>
+PRAGMATTE_INLINE auto lrint(T x)
+{
+    return to_int(rint(x));
+}
+
+PRAGMATTE_ALIAS(lroundf, lround)
+PRAGMATTE_ALIAS(lrintf, lrint)
+
 template <class A, class B, class C>
 PRAGMATTE_INLINE auto min(A a, B b, C c)
 {
@@ -172,6 +212,8 @@ PRAGMATTE_INLINE auto saturate(T x)
 {
     return clamp(x, 0.0f, 1.0f);
 }
+
+PRAGMATTE_ALIAS(__saturatef, saturate)
 
 /// Exactly `a` at 0 and `b` at 1, if both are finite.
 template <class A, class B = A, class T = float>
@@ -286,5 +328,3 @@ PRAGMATTE_INLINE float luminance(Color c)
 }
 
 } // namespace pragmatte
-
-#endif

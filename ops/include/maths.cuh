@@ -3,8 +3,7 @@
 //
 // A level supplies a core: its polynomials, the type `Real` that it computes in, a type `Wide` that holds a logarithm
 // well enough for `pow`, and `quadrant`, `exp2`, `wide_log2`, `log`, `divide` and `sqrt`.
-#ifndef PRAGMATTE_MATHS_CUH
-#define PRAGMATTE_MATHS_CUH
+#pragma once
 
 #include "functions.cuh"
 #include "polynomials.cuh"
@@ -289,6 +288,7 @@ using Floats = ShapedLike<float, Types...>;
     PRAGMATTE_FUNCTION_2(name, maths::Floats, Level::name) PRAGMATTE_ALIAS(name##f, name)
 
 /// Gives a level's functions C's names, for numbers and vectors. In the level's namespace they hide the compiler's own.
+/// CUDA's intrinsics, such as `__expf`, follow the level too, so that code which uses them also runs on the CPU.
 #define PRAGMATTE_MATHS(Level)                                                                                         \
     PRAGMATTE_MATHS_1(sin, Level)                                                                                      \
     PRAGMATTE_MATHS_1(cos, Level)                                                                                      \
@@ -325,6 +325,12 @@ using Floats = ShapedLike<float, Types...>;
         *sine = sin(angle);                                                                                            \
         *cosine = cos(angle);                                                                                          \
     }                                                                                                                  \
-    PRAGMATTE_ALIAS(sincosf, sincos)
-
-#endif
+    PRAGMATTE_ALIAS(sincosf, sincos)                                                                                   \
+    PRAGMATTE_ALIAS(__sinf, sin)                                                                                       \
+    PRAGMATTE_ALIAS(__cosf, cos)                                                                                       \
+    PRAGMATTE_ALIAS(__expf, exp)                                                                                       \
+    PRAGMATTE_ALIAS(__exp10f, exp10)                                                                                   \
+    PRAGMATTE_ALIAS(__logf, log)                                                                                       \
+    PRAGMATTE_ALIAS(__log2f, log2)                                                                                     \
+    PRAGMATTE_ALIAS(__powf, pow)                                                                                       \
+    PRAGMATTE_ALIAS(__fdividef, divide)

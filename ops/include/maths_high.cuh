@@ -1,6 +1,5 @@
 // `#pragma precision high`: within 1 ULP for all floats. It computes about 33 bits in doubles, and rounds once.
-#ifndef PRAGMATTE_MATHS_HIGH_CUH
-#define PRAGMATTE_MATHS_HIGH_CUH
+#pragma once
 
 #include "maths.cuh"
 
@@ -37,5 +36,3 @@ using High = Functions<HighCore>;
 namespace pragmatte::high {
 PRAGMATTE_MATHS(maths::High)
 } // namespace pragmatte::high
-
-#endif

@@ -1,7 +1,6 @@
 // `#pragma precision low`: about 2^-16 on the domains in docs/precision.md. A GPU uses its special function units,
 // unless the float mode is deterministic; otherwise these are the shortest polynomials that will do.
-#ifndef PRAGMATTE_MATHS_LOW_CUH
-#define PRAGMATTE_MATHS_LOW_CUH
+#pragma once
 
 #include "maths.cuh"
 
@@ -90,5 +89,3 @@ private:
 namespace pragmatte::low {
 PRAGMATTE_MATHS(maths::Low)
 } // namespace pragmatte::low
-
-#endif

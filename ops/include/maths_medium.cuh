@@ -1,7 +1,6 @@
 // `#pragma precision medium`: within 3.5 ULP for all floats. It computes in floats, because most GPUs are slow at
 // doubles; only the reduction of huge angles needs them.
-#ifndef PRAGMATTE_MATHS_MEDIUM_CUH
-#define PRAGMATTE_MATHS_MEDIUM_CUH
+#pragma once
 
 #include "maths.cuh"
 
@@ -95,5 +94,3 @@ struct Medium : Functions<MediumCore> {
 namespace pragmatte::medium {
 PRAGMATTE_MATHS(maths::Medium)
 } // namespace pragmatte::medium
-
-#endif

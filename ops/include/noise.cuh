@@ -1,6 +1,5 @@
 // Hashes and noise. They use only integers and explicit `fma`, so every device gives the same values.
-#ifndef PRAGMATTE_NOISE_CUH
-#define PRAGMATTE_NOISE_CUH
+#pragma once
 
 #include "functions.cuh"
 
@@ -100,5 +99,3 @@ PRAGMATTE_INLINE float noise(T position, Seed seed = 0)
 }
 
 } // namespace pragmatte
-
-#endif

@@ -1,7 +1,6 @@
 // The few operations that each compiler spells its own way, with one meaning on every device. No system header is
 // included: they would cost more to compile than the kernel.
-#ifndef PRAGMATTE_PLATFORM_CUH
-#define PRAGMATTE_PLATFORM_CUH
+#pragma once
 
 #ifndef PRAGMATTE_FLOAT_MODE
 #define PRAGMATTE_FLOAT_MODE 1
@@ -184,6 +183,4 @@ PRAGMATTE_INLINE int to_int(float x)
 #define M_LN2 0.69314718055994530942f
 #define M_LN10 2.30258509299404568402f
 #define M_SQRT2 1.41421356237309504880f
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // Minimax polynomials, written by tools/fit_polynomials.py. Change that script, not this file.
-#ifndef PRAGMATTE_POLYNOMIALS_CUH
-#define PRAGMATTE_POLYNOMIALS_CUH
+#pragma once
 
 #include "platform.cuh"
 
@@ -165,5 +164,3 @@ struct HighPolynomials {
 };
 
 } // namespace pragmatte::maths
-
-#endif

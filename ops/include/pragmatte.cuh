@@ -1,6 +1,5 @@
 // All that an operator sees, for editors: with `-include pragmatte.cuh`, clangd understands an operator file.
-#ifndef PRAGMATTE_PRAGMATTE_CUH
-#define PRAGMATTE_PRAGMATTE_CUH
+#pragma once
 
 #include "common.cuh"
 #include "maths_medium.cuh"
@@ -11,5 +10,3 @@
 
 using namespace pragmatte;
 using namespace pragmatte::medium;
-
-#endif

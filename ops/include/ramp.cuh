@@ -1,6 +1,5 @@
 // A curve that the artist draws, as a parameter of an operator.
-#ifndef PRAGMATTE_RAMP_CUH
-#define PRAGMATTE_RAMP_CUH
+#pragma once
 
 #include "functions.cuh"
 
@@ -8,10 +7,14 @@ namespace pragmatte {
 
 /// A view of one or more keys, as x, y pairs in order of x.
 struct Ramp {
+    /// The host knows this number too, as `few_ramp_keys`.
+    static constexpr int few_keys = 8;
+
     const float* keys;
     int count;
+    /// A promise of at most `few_keys`, known when the kernel is compiled. It lets the CPU vectorise.
+    bool is_short = false;
 
-    Ramp() = default;
     PRAGMATTE_INLINE Ramp(const float* pairs, int pair_count) : keys(pairs), count(pair_count) {}
     /// For a default argument, whose keys live until the call returns.
     PRAGMATTE_INLINE Ramp(std::initializer_list<float2> list) : keys(&list.begin()->x), count(int(list.size())) {}
@@ -19,21 +22,17 @@ struct Ramp {
     /// Straight lines between the keys. The value holds beyond the first and the last.
     PRAGMATTE_INLINE float operator()(float x) const
     {
-        const int index = segment(x);
-        const float2 from = key(index);
-        const float2 to = key(index + 1);
+        const auto [before, from, to, after] = keys_around(x);
         return lerp(from.y, to.y, linearstep(from.x, to.x, x));
     }
 
     /// A smooth curve through the keys that never overshoots them. It goes on straight beyond the first and the last.
     PRAGMATTE_INLINE float smooth(float x) const
     {
-        const int index = segment(x);
-        const float2 from = key(index);
-        const float2 to = key(index + 1);
+        const auto [before, from, to, after] = keys_around(x);
         const float slope = secant(from, to);
-        const float leaving = index == 0 ? slope : tangent(secant(key(index - 1), from), slope);
-        const float arriving = index + 2 >= count ? slope : tangent(slope, secant(to, key(index + 2)));
+        const float leaving = before.x < from.x ? tangent(secant(before, from), slope) : slope;
+        const float arriving = to.x < after.x ? tangent(slope, secant(to, after)) : slope;
         const float t = linearstep(from.x, to.x, x);
         const float bend = t * (1 - t) * lerp(leaving - slope, slope - arriving, t) * (to.x - from.x);
         const float2 start = select(x >= to.x, to, from);
@@ -48,13 +47,36 @@ struct Ramp {
     }
 
 private:
-    /// The key that starts the segment around x.
-    PRAGMATTE_INLINE int segment(float x) const
+    /// The ends of a segment, and their neighbours.
+    struct Window {
+        float2 before, from, to, after;
+    };
+
+    PRAGMATTE_INLINE Window window(int index) const
     {
+        return {key(index - 1), key(index), key(index + 1), key(index + 2)};
+    }
+
+    PRAGMATTE_INLINE Window keys_around(float x) const
+    {
+#ifndef __CUDACC__
+        // Choosing among all segments needs neither a loop nor a load that differs from pixel to pixel.
+        if (is_short) {
+            Window found = window(0);
+            PRAGMATTE_UNROLL
+            for (int i = 1; i < few_keys - 1; ++i) {
+                const Window next = window(min(i, count - 2));
+                const bool reached = x >= next.from.x;
+                found = {select(reached, next.before, found.before), select(reached, next.from, found.from),
+                         select(reached, next.to, found.to), select(reached, next.after, found.after)};
+            }
+            return found;
+        }
+#endif
         int index = 0;
         for (int i = 1; i < count - 1; ++i)
             index += x >= keys[2 * i];
-        return index;
+        return window(index);
     }
 
     static PRAGMATTE_INLINE float secant(float2 from, float2 to)
@@ -70,5 +92,3 @@ private:
 };
 
 } // namespace pragmatte
-
-#endif

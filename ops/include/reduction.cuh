@@ -1,7 +1,6 @@
 // Argument reduction: taking a number apart, so that a short polynomial can do the rest. Nothing here converts a float
 // to an integer, whose result for NaN and huge values would depend on the device.
-#ifndef PRAGMATTE_REDUCTION_CUH
-#define PRAGMATTE_REDUCTION_CUH
+#pragma once
 
 #include "platform.cuh"
 
@@ -109,5 +108,3 @@ PRAGMATTE_INLINE Quadrant<double> any_quadrant(float x)
 }
 
 } // namespace pragmatte::maths
-
-#endif

@@ -1,7 +1,6 @@
 // Vectors of two to four numbers, and their arithmetic. They are plain structs that are only ever taken apart by name,
 // so a compiler turns each into separate numbers, and can then vectorise across pixels.
-#ifndef PRAGMATTE_VECTOR_CUH
-#define PRAGMATTE_VECTOR_CUH
+#pragma once
 
 #include "platform.cuh"
 
@@ -314,5 +313,3 @@ requires Operands<Condition, A, B> PRAGMATTE_INLINE constexpr auto select(Condit
 }
 
 } // namespace pragmatte
-
-#endif
