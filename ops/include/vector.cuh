@@ -25,6 +25,19 @@ struct Element<Vector<T, n>> {
     using Type = T;
 };
 
+template <class T>
+constexpr bool is_class = __is_class(T);
+
+/// Has no `Type` for a class. Clang 14 forms a return type before it checks the constraints, so adding two structs would
+/// otherwise look for `+` without end.
+template <class T, bool = is_class<T>>
+struct Builtin {
+};
+template <class T>
+struct Builtin<T, false> {
+    using Type = T;
+};
+
 /// `n` numbers of type T. A vector holds floats in place of doubles.
 template <class T, int n>
 struct Shaped {
@@ -82,7 +95,7 @@ using ShapedLike = typename traits::Shaped<T, traits::common_size<Types...>()>::
 
 /// What arithmetic on the operands gives: `int2 * float` is a `float2`.
 template <class... Types>
-using Common = ShapedLike<decltype((ElementOf<Types>() + ... + 0)), Types...>;
+using Common = ShapedLike<decltype((typename traits::Builtin<ElementOf<Types>>::Type() + ... + 0)), Types...>;
 
 /// The same, with floats in place of integers.
 template <class... Types>
