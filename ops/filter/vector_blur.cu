@@ -1,0 +1,86 @@
+#pragma opname    vector_blur
+#pragma oplabel   "VectorBlur"
+#pragma help      "Motion blur from a layer of motion vectors, in pixels per frame. What moves faster spreads over what is slower."
+#pragma layer     motion source forward
+#pragma floatmode fast
+
+#pragma derive longest = clamp(max_length, 0, 1000)
+#pragma stage  paths = path_in_shutter(motion, shutter * scale, longest)
+#pragma stage  extents = extents_of(paths)
+#pragma stage  nearby = dilate(extents, ceil(longest / 2))
+#pragma reach  source longest / 2 + 2
+#pragma reach  paths longest / 2 + 2
+#pragma bounds source
+
+#pragma label    shutter "Shutter"
+#pragma parmhelp shutter "How long the shutter is open, in frames, centred on this one."
+#pragma range    shutter 0! 2
+#pragma label    scale "Scale"
+#pragma parmhelp scale "Turns the layer's values into pixels, in x and y."
+#pragma range    scale -2 2
+#pragma label    max_length "Maximum length"
+#pragma parmhelp max_length "No streak is longer than this, or than 1000."
+#pragma hint     max_length pixels
+#pragma range    max_length 0! 400
+
+/// xy is the whole path, and z its length. A vector that is not finite does not move.
+__device__ float4 path_in_shutter(float4 motion, Pixel p, float2 factor, float longest)
+{
+    const float2 path = motion.xy() * factor * p.scale;
+    const float size = length(path);
+    if (!(size > 0 && isfinite(size)))
+        return 0;
+    return float4(path, size, 0) * min(longest / size, 1);
+}
+
+/// Along the axes and the diagonals, so that the maxima over a neighbourhood tell its longest path.
+__device__ float4 extents_of(float4 path)
+{
+    return abs(float4(path.x, path.y, path.x + path.y, path.x - path.y));
+}
+
+/// Calls `visit(offset, step)` at most a pixel apart along a path, the middle included.
+template <class Visit>
+__device__ void walk(float2 path, Visit visit)
+{
+    const int half = to_int(ceil(length(path) / 2));
+    const float2 step = path / (2 * half + 1);
+    for (int i = -half; i <= half; ++i)
+        visit(step * i, length(step));
+}
+
+/// Faster pixels each spread along their own path, and cover this one as far as their light adds up. The rest is the
+/// average along this pixel's path.
+__device__ float4 vector_blur(Image source, float4 motion, Image paths, float4 nearby, Pixel p, float longest,
+                              float shutter = 0.5, float2 scale = 1, float max_length = 100)
+{
+    const float4 own = paths.at(p.x, p.y);
+    const auto path_at = [&](float2 offset) {
+        const int2 pixel = to_int(floor(p.center + offset));
+        return paths.at(pixel.x, pixel.y);
+    };
+    const auto faster = [&](float4 other) { return saturate(2 * (other.z - own.z) / (other.z + 1) - 0.5); };
+
+    float4 rest = 0;
+    float rest_weight = 0;
+    walk(own.xy(), [&](float2 offset, float) {
+        const float share = 1 - faster(path_at(offset));
+        if (share > 0)
+            rest += source.sample(p.center + offset) * share;
+        rest_weight += share;
+    });
+
+    const float2 dominant = {nearby.x, nearby.z >= nearby.w ? nearby.y : -nearby.y};
+    const float2 direction = normalize(dominant);
+    float4 front = 0;
+    float front_weight = 0;
+    walk(direction * min(length(dominant), longest), [&](float2 offset, float step) {
+        const float4 other = path_at(offset);
+        const float span = abs(dot(other.xy(), direction));
+        const float spread = faster(other) * clamp((span + step) / 2 - length(offset), 0, step) / max(span, 1);
+        if (spread > 0)
+            front += source.sample(p.center + offset) * spread;
+        front_weight += spread;
+    });
+    return front / max(front_weight, 1) + rest / rest_weight * saturate(1 - front_weight);
+}
