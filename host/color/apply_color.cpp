@@ -13,10 +13,10 @@ namespace {
 
 enum class Role { Step, Node };
 
-/// A transform that lifts black fills the frame.
-Box result_box(const ColorProgram& program, const Picture& picture)
+Box result_box(const ColorProgram& program, const Picture& picture, OutsideBox outside)
 {
-    return program.keeps_black ? picture.box : unite(picture.box, picture.format.box());
+    return program.keeps_black || outside == OutsideBox::StaysZero ? picture.box
+                                                                   : unite(picture.box, picture.format.box());
 }
 
 Task processor_task(const ColorProgram& program, StageId input)
@@ -42,11 +42,11 @@ Task processor_task(const ColorProgram& program, StageId input)
 }
 
 /// Every layer through OpenColorIO's processor. Only those that are read cost anything.
-Picture process_on_host(const NodeContext& context, const ColorProgram& program, Picture picture, Role role)
+Picture process_on_host(const NodeContext& context, const ColorProgram& program, Picture picture, const Box& box,
+                        Role role)
 {
-    const Box box = result_box(program, picture);
     if (role == Role::Node && context.parameters.flag("unpremult")) {
-        const OperatorHandle divide = internal_operator("host/kernels/color_divide.cu");
+        const OperatorHandle divide = internal_operator("host/kernels/unpremultiply.cu");
         picture = apply_operator(context, divide, Parameters(divide->definition).set("channels", "all"),
                                  std::array<const Picture*, 1>{&picture});
     }
@@ -59,12 +59,13 @@ Picture process_on_host(const NodeContext& context, const ColorProgram& program,
 }
 
 Picture apply(const NodeContext& context, const ColorProgram& program, const Picture& picture,
-              std::string_view channels, Role role)
+              std::string_view channels, OutsideBox outside, Role role)
 {
     if (program.changes_nothing)
         return picture;
     std::vector<const Picture*> inputs{&picture};
-    Overrides overrides{.box = result_box(program, picture)};
+    const Box box = result_box(program, picture, outside);
+    Overrides overrides{.box = box};
     OperatorHandle op = program.op;
     Picture processed;
     if (op) {
@@ -72,7 +73,7 @@ Picture apply(const NodeContext& context, const ColorProgram& program, const Pic
             overrides.tables[table.argument] = context.stages.add_table(context.name, table.values, table.hash);
     } else {
         op = internal_operator("host/kernels/color_take.cu");
-        processed = process_on_host(context, program, picture, role);
+        processed = process_on_host(context, program, picture, box, role);
         inputs.push_back(&processed);
     }
     Parameters parameters(op->definition);
@@ -83,14 +84,15 @@ Picture apply(const NodeContext& context, const ColorProgram& program, const Pic
 } // namespace
 
 Picture apply_color(const NodeContext& context, const ColorProgram& program, const Picture& picture,
-                    std::string_view channels)
+                    std::string_view channels, OutsideBox outside)
 {
-    return apply(context, program, picture, channels, Role::Step);
+    return apply(context, program, picture, channels, outside, Role::Step);
 }
 
 Picture apply_color_as_node(const NodeContext& context, const ColorTransform& transform, const Picture& picture)
 {
-    return apply(context, *color_program(context.project, transform), picture, "rgb", Role::Node);
+    return apply(context, *color_program(context.project, transform), picture, "rgb", OutsideBox::Transformed,
+                 Role::Node);
 }
 
 } // namespace pragmatte

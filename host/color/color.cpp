@@ -51,7 +51,8 @@ Picture convert_colorspace(const NodeContext& context, const Picture& picture, s
     if (from == to || from == raw_space || to == raw_space)
         return picture;
     const ColorspaceChange change{std::string(from), std::string(to)};
-    return apply_color(context, *color_program(context.project, change), picture, channels);
+    return apply_color(context, *color_program(context.project, change), picture, channels,
+                       to == working_space ? OutsideBox::StaysZero : OutsideBox::Transformed);
 }
 
 Picture convert_to_display(const NodeContext& context, const Picture& picture, std::string_view display,

@@ -20,7 +20,8 @@ constexpr std::string_view raw_space = "raw";
 std::string auto_colorspace(const Project& project, FileEncoding encoding);
 
 /// Converts the colour of `channels` (`rgb`, or a layer) as it is, without dividing by alpha. Equal names, `raw` and a
-/// conversion that does nothing give the picture back, the first two without loading a config. Throws Error.
+/// conversion that does nothing give the picture back, the first two without loading a config. On the way into the
+/// working space the box stays, because a file has no values beyond it. Throws Error.
 Picture convert_colorspace(const NodeContext& context, const Picture& picture, std::string_view from,
                            std::string_view to, std::string_view channels = "rgb");
 

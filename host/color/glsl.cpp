@@ -22,8 +22,9 @@ Names first_groups(const std::string& text, const std::regex& pattern)
     return names;
 }
 
-/// Whether each name before a parenthesis is a keyword, or is defined in the shim or in the shader.
-bool calls_only_known_functions(const std::string& shader, const std::string& shim)
+/// Whether it has no uniform, and each name before a parenthesis is a keyword, or is defined in the shim or in the
+/// shader.
+bool is_expressible(const std::string& shader, const std::string& shim)
 {
     static const std::regex call(R"((\w+)\s*\()");
     static const std::regex definition(R"((?:__device__ \w+|struct|using|GLSL_\w+\()\s*(\w+))");
@@ -33,7 +34,7 @@ bool calls_only_known_functions(const std::string& shader, const std::string& sh
         if (!known.contains(name))
             return false;
     }
-    return true;
+    return shader.find("uniform ") == std::string::npos;
 }
 
 /// `.x` becomes `[0]` and `.zyx` a call; `.rgb` is a real member of vec4, so that it can be assigned.
@@ -74,28 +75,32 @@ std::string as_cpp(std::string shader)
 
 } // namespace
 
-std::optional<std::string> operator_from_glsl(std::string_view shader, std::span<const ShaderTexture> textures)
+std::optional<std::string> operator_from_glsl(std::span<const Shader> shaders)
 {
     const std::string& shim = kernel_files({"host/kernels/glsl.cuh"}).text;
-    std::string body = as_cpp(std::string(shader));
     const std::string opening = fmt::format("{}(vec4 inPixel", shader_function);
-    const std::size_t entry = body.find(opening);
-    if (entry == std::string::npos || !calls_only_known_functions(body, shim))
-        return std::nullopt;
-
-    std::string samplers;
+    std::string functions;
     std::string tables;
-    std::string arguments;
-    for (const ShaderTexture& texture : textures) {
-        samplers += fmt::format(", {} {}", texture.type, texture.name);
-        tables += fmt::format(", Table {}", texture.name);
-        arguments += fmt::format(", {{{}}}", texture.name);
+    std::string color = "glsl::to_vec4(source)";
+    for (std::size_t i = 0; i < shaders.size(); ++i) {
+        std::string body = as_cpp(shaders[i].text);
+        const std::size_t entry = body.find(opening);
+        if (entry == std::string::npos || !is_expressible(body, shim))
+            return std::nullopt;
+
+        std::string samplers;
+        for (const ShaderTexture& texture : shaders[i].textures) {
+            samplers += fmt::format(", {} {}", texture.type, texture.table.argument);
+            tables += fmt::format(", Table {}", texture.table.argument);
+            color += fmt::format(", {{{}}}", texture.table.argument);
+        }
+        functions +=
+            fmt::format("namespace glsl::part{} {{\n{}\n}}\n", i, body.insert(entry + opening.size(), samplers));
+        color = fmt::format("glsl::part{}::{}({})", i, shader_function, color);
     }
-    body.insert(entry + opening.size(), samplers);
-    return fmt::format("#pragma channels rgb\n#pragma floatmode fast\n{}\nnamespace glsl {{\n{}\n}}\n"
-                       "__device__ float4 color_transform(float4 source{})\n"
-                       "{{\n    return glsl::to_float4(glsl::{}(glsl::to_vec4(source){}));\n}}\n",
-                       shim, body, tables, shader_function, arguments);
+    return fmt::format("#pragma channels rgb\n#pragma floatmode fast\n{}\n{}"
+                       "__device__ float4 color_transform(float4 source{}) {{ return glsl::to_float4({}); }}\n",
+                       shim, functions, tables, color);
 }
 
 } // namespace pragmatte

@@ -2,24 +2,32 @@
 // host/kernels/glsl.cuh make it an operator.
 #pragma once
 
+#include "host/color/color_program.h"
+
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace pragmatte {
 
-/// The function that the shader must define: `vec4 NAME(vec4 inPixel)`.
+/// The function that a shader must define: `vec4 NAME(vec4 inPixel)`.
 constexpr const char* shader_function = "shade";
 
-/// A texture, which becomes a `Table` argument of the same name.
 struct ShaderTexture {
-    std::string name;
     /// A type of glsl.cuh, such as `sampler3D<33, true>`.
     std::string type;
+    /// The shader knows it by the argument's name.
+    ColorTable table;
 };
 
-/// The text of an operator file with one input. Nothing if the shader calls a function that glsl.cuh lacks.
-std::optional<std::string> operator_from_glsl(std::string_view shader, std::span<const ShaderTexture> textures);
+struct Shader {
+    std::string text;
+    std::vector<ShaderTexture> textures;
+};
+
+/// The text of an operator file that puts its one input through the shaders in turn. Nothing if one of them calls a
+/// function that glsl.cuh lacks.
+std::optional<std::string> operator_from_glsl(std::span<const Shader> shaders);
 
 } // namespace pragmatte

@@ -36,13 +36,12 @@ ocio::TransformDirection direction(bool inverse)
     return inverse ? ocio::TRANSFORM_DIR_INVERSE : ocio::TRANSFORM_DIR_FORWARD;
 }
 
-/// With a context that has no variables, so that a `$` or `%` in a path stays as it is.
+} // namespace
+
 ocio::ConstProcessorRcPtr processor_without_config(const ocio::ConstTransformRcPtr& transform)
 {
     return ocio::Config::CreateRaw()->getProcessor(ocio::Context::Create(), transform, ocio::TRANSFORM_DIR_FORWARD);
 }
-
-} // namespace
 
 ocio::ConstProcessorRcPtr make_processor(const ColorConfig& config, const ColorspaceChange& change)
 {

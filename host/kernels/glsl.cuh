@@ -258,4 +258,28 @@ __device__ vec4 texture(const sampler3D<size, true>& sampler, vec3 at)
             1.0f};
 }
 
+/// Three curves that never fall, one after the other.
+template <int size>
+struct RisingCurves {
+    Table table;
+};
+
+/// Where between 0 and 1 a curve first reaches a value, looking from the point `start` on.
+template <int size>
+__device__ float invert_curve(const RisingCurves<size>& curves, int curve, int start, float value)
+{
+    const int base = curve * size;
+    const float wanted = clamp(value, curves.table[base], curves.table[base + size - 1]);
+    int below = start;
+    // The same steps for every value, so that the search vectorises.
+    PRAGMATTE_UNROLL
+    for (int stride = 1 << 20; stride > 0; stride /= 2) {
+        if (stride < size)
+            below += below + stride < size && curves.table[base + below + stride] < wanted ? stride : 0;
+    }
+    const float low = curves.table[base + below];
+    const float high = curves.table[base + (below < size - 1 ? below + 1 : below)];
+    return (below + (high > low ? (wanted - low) / (high - low) : 0.0f)) / (size - 1);
+}
+
 } // namespace glsl

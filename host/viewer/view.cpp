@@ -1,5 +1,6 @@
 #include "host/viewer/view.h"
 
+#include "host/base/error.h"
 #include "host/color/apply_color.h"
 #include "host/color/color.h"
 #include "host/evaluate/apply_operator.h"
@@ -15,10 +16,25 @@ namespace {
 /// Enough to read every pixel down to a zoom of 1/32.
 constexpr int screen_taps = 32;
 
-ViewDescription describe(const Picture& picture, const ViewRequest& request)
+void choose_display(const Look& look, ViewDescription& description)
+{
+    const ColorConfig& config = *description.config;
+    const ColorDisplay* display = config.find_display(look.display);
+    if (!display)
+        display = config.find_display({});
+    if (!display)
+        throw Error("colour config \"" + config.file + "\" has no display");
+    const bool has_view = std::find(display->views.begin(), display->views.end(), look.view) != display->views.end();
+    description.display = display->name;
+    description.view = has_view ? look.view : display->default_view;
+}
+
+ViewDescription describe(const Picture& picture, const Project& project, const ViewRequest& request)
 {
     ViewDescription description{.format = picture.format, .box = picture.box, .layers = layer_names(picture)};
     description.layer = shown_layer(picture, request.look.layer);
+    description.config = color_config(project);
+    choose_display(request.look, description);
     description.framing = frame_picture(request.viewport, picture.format);
     description.scale = request.proxy;
     if (request.quality == Quality::Draft)
@@ -59,11 +75,11 @@ Picture finish(const NodeContext& context, const Picture& encoded, const Picture
 } // namespace
 
 ViewStages::ViewStages(const Graph& graph, const Library& library, const ViewRequest& request, DeviceKind device)
-    : request_(request), bakes_(request.quality == Quality::Draft && device == DeviceKind::Cpu),
+    : request_(request), bakes_(request.quality != Quality::Full && device == DeviceKind::Cpu),
       evaluator_(std::make_unique<Evaluator>(graph, library))
 {
     // The scale depends on the format, which only an evaluation can tell.
-    description_ = describe(evaluator_->picture(request.node, request.time), request);
+    description_ = describe(evaluator_->picture(request.node, request.time), evaluator_->project(), request);
     if (description_.scale != 1)
         evaluator_ = std::make_unique<Evaluator>(graph, library, description_.scale);
 
@@ -95,11 +111,9 @@ ViewStages::Displayed ViewStages::display(const NodeContext& context, Point zoom
         const Picture other = zoom_picture(context, sources_[1], of_proxy.zoom, box, most_taps);
         picture = compare(context, picture, other, request_.comparison, zoom);
     }
-    const Look& look = request_.look;
-    const auto program =
-        color_program(context.project, DisplayView{std::string(working_space), look.display, look.view},
-                      bakes_ ? Fidelity::Preview : Fidelity::Exact);
-    Displayed displayed{.exposed = expose(context, picture, look)};
+    const DisplayView view{std::string(working_space), description_.display, description_.view};
+    const auto program = color_program(context.project, view, bakes_ ? Fidelity::Preview : Fidelity::Exact);
+    Displayed displayed{.exposed = expose(context, picture, request_.look)};
     displayed.encoded = apply_color(context, *program, displayed.exposed);
     return displayed;
 }

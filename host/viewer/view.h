@@ -5,6 +5,7 @@
 // Because of the buffers, a change of the viewer's own settings recomputes nothing upstream.
 #pragma once
 
+#include "host/color/config.h"
 #include "host/evaluate/evaluator.h"
 #include "host/execute/renderer.h"
 #include "host/viewer/viewport.h"
@@ -28,7 +29,7 @@ struct Look {
     double exposure = 0;
     /// After the display transform.
     double gamma = 1;
-    /// Empty, they are the config's defaults.
+    /// Where the config has no such display or view, its default is used.
     std::string display;
     std::string view;
     /// Shows NaN in magenta and infinity in cyan.
@@ -52,7 +53,9 @@ struct Comparison {
 
 enum class Quality {
     Full,
-    /// For drags and playback: at the covering scale, and on the CPU with a costly display transform baked.
+    /// While only the view changes: on the CPU a costly display transform is baked.
+    Preview,
+    /// For drags and playback: the same, at the covering scale.
     Draft,
 };
 
@@ -77,6 +80,10 @@ struct ViewDescription {
     std::vector<std::string> layers;
     /// The one that is shown.
     std::string layer;
+    std::shared_ptr<const ColorConfig> config;
+    /// The ones in use.
+    std::string display;
+    std::string view;
     Framing framing;
     /// The proxy scale that the graph is computed at.
     double scale = 1;

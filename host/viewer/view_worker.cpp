@@ -1,0 +1,217 @@
+#include "host/viewer/view_worker.h"
+
+#include <cmath>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+/// A still costs no memory, so the budget alone would not end the reading ahead of a long one.
+constexpr int most_frames_ahead = 2000;
+
+int frame_of(const ViewJob& job)
+{
+    return static_cast<int>(std::lround(job.request.time));
+}
+
+ViewJob draft_at(ViewJob job, int frame)
+{
+    job.request.time = frame;
+    job.request.quality = Quality::Draft;
+    job.time_kernels = false;
+    return job;
+}
+
+} // namespace
+
+ViewWorker::ViewWorker(std::size_t cache_budget, std::function<void()> notify)
+    : notify_(std::move(notify)), cache_(cache_budget), thread_([this] { run(); })
+{
+}
+
+ViewWorker::~ViewWorker()
+{
+    {
+        const std::lock_guard lock(mutex_);
+        closing_ = true;
+        cancellation_.cancel();
+    }
+    changed_.notify_all();
+    thread_.join();
+}
+
+void ViewWorker::show(ViewJob job)
+{
+    const std::lock_guard lock(mutex_);
+    const bool same_drag = running_ == Work::Show && running_continuous_ && job.continuous && job_ &&
+                           job_->request.node == job.request.node;
+    if (!same_drag)
+        cancellation_.cancel();
+    if (!job_ || !same_sequence(*job_, job)) {
+        cache_.forget_frames();
+        checked_.clear();
+    }
+    job_ = std::move(job);
+    job_waits_ = true;
+    full_ = false;
+    changed_.notify_all();
+}
+
+std::optional<ViewOutcome> ViewWorker::take()
+{
+    const std::lock_guard lock(mutex_);
+    return std::exchange(outcome_, std::nullopt);
+}
+
+void ViewWorker::stop()
+{
+    const std::lock_guard lock(mutex_);
+    cancellation_.cancel();
+    cache_.forget_frames();
+    job_.reset();
+    outcome_.reset();
+    changed_.notify_all();
+}
+
+void ViewWorker::set_playhead(std::optional<Playhead> playhead)
+{
+    const std::lock_guard lock(mutex_);
+    if (playhead == playhead_)
+        return;
+    if (!playhead_)
+        checked_.clear();
+    if (running_ == (playhead ? Work::Prepare : Work::ReadAhead))
+        cancellation_.cancel();
+    playhead_ = playhead;
+    full_ = false;
+    changed_.notify_all();
+}
+
+SharedFrame ViewWorker::cached(int frame) const
+{
+    const std::lock_guard lock(mutex_);
+    return cache_.at_frame(frame);
+}
+
+std::vector<int> ViewWorker::cached_frames() const
+{
+    const std::lock_guard lock(mutex_);
+    return cache_.frames();
+}
+
+void ViewWorker::clear_cache()
+{
+    const std::lock_guard lock(mutex_);
+    cache_.clear();
+    full_ = false;
+    changed_.notify_all();
+}
+
+void ViewWorker::wait() const
+{
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return running_ == Work::None && next_work() == Work::None; });
+}
+
+std::optional<int> ViewWorker::next_to_read() const
+{
+    std::optional<Playhead> ahead = playhead_->next();
+    for (int steps = 0; ahead && steps < most_frames_ahead; ++steps, ahead = ahead->next()) {
+        if (!checked_.contains(ahead->frame) || !cache_.at_frame(ahead->frame))
+            return ahead->frame;
+    }
+    return std::nullopt;
+}
+
+ViewWorker::Work ViewWorker::next_work() const
+{
+    if (!job_)
+        return Work::None;
+    if (job_waits_)
+        return Work::Show;
+    if (playhead_)
+        return !full_ && next_to_read() ? Work::ReadAhead : Work::None;
+    if (job_->continuous)
+        return Work::None;
+    if (!to_recall_.empty())
+        return Work::Recall;
+    return needs_preparing_ ? Work::Prepare : Work::None;
+}
+
+void ViewWorker::run()
+{
+    std::unique_lock lock(mutex_);
+    while (true) {
+        changed_.wait(lock, [this] { return closing_ || next_work() != Work::None; });
+        if (closing_)
+            return;
+        running_ = next_work();
+        running_continuous_ = job_->continuous;
+        cancellation_ = Cancellation();
+        perform(running_, lock);
+        running_ = Work::None;
+        changed_.notify_all();
+    }
+}
+
+void ViewWorker::perform(Work work, std::unique_lock<std::mutex>& lock)
+{
+    ViewOutcome outcome{.job = *job_};
+    if (work == Work::Show) {
+        job_waits_ = false;
+    } else if (work == Work::ReadAhead) {
+        outcome.job = draft_at(*job_, *next_to_read());
+    } else if (work == Work::Recall) {
+        outcome.job = draft_at(*job_, to_recall_.front());
+        to_recall_.pop_front();
+    } else {
+        needs_preparing_ = false;
+    }
+    const ViewJob& job = outcome.job;
+    const Cancellation cancellation = cancellation_;
+    const FindFrame find = [this](const Hash& key) {
+        const std::lock_guard guard(mutex_);
+        return cache_.with_key(key);
+    };
+
+    lock.unlock();
+    try {
+        if (work == Work::Prepare)
+            prepare_for_panning(job, cancellation);
+        else if (work != Work::Recall)
+            outcome.frame = render_frame(job, find, cancellation, job.time_kernels ? &outcome.kernels : nullptr);
+        else if (const std::optional<Hash> key = frame_key(job))
+            outcome.frame = find(*key);
+    } catch (const Cancelled&) {
+        // Whoever cancelled has left other work.
+    }
+    lock.lock();
+
+    if (outcome.frame && job_) {
+        record(work, std::move(outcome));
+        lock.unlock();
+        notify_();
+        lock.lock();
+    }
+}
+
+void ViewWorker::record(Work work, ViewOutcome outcome)
+{
+    const int frame = frame_of(outcome.job);
+    // A drag that keeps emptying the sequence is a slider's, whose pictures would only push out frames that an undo
+    // could use.
+    const bool passing = outcome.job.continuous && !playhead_ && cache_.frames().empty();
+    if (same_sequence(outcome.job, *job_) && !passing) {
+        const Playhead resting{.frame = frame, .first = -coordinate_limit, .last = coordinate_limit};
+        full_ = !cache_.store(frame, outcome.frame, playhead_.value_or(resting));
+        checked_.insert(frame);
+    }
+    if (work == Work::Show) {
+        const std::vector<int> former = cache_.former_frames();
+        to_recall_.assign(former.begin(), former.end());
+        needs_preparing_ = !outcome.frame->failure;
+        outcome_ = std::move(outcome);
+    }
+}
+
+} // namespace pragmatte
