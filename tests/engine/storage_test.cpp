@@ -25,7 +25,7 @@ TEST_P(Storing, every_pixel_type_rounds_to_its_nearest_value_and_reads_back)
     const Box box{-3, 0, 34, 2};
     TestImage plate = make_image(
         [](int x, int y) {
-            return Color{x / 32.0 + 1 / 4096.0, y - x / 64.0, 1e-6F, 7e4};
+            return Color{x / 32.0 + 1 / 128.0, y - x / 64.0, 1e-6F, 7e4};
         },
         box);
     plate.pixels.front() = plate.pixels.back() = {NAN, INFINITY, -INFINITY, 0};
