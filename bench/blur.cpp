@@ -1,0 +1,115 @@
+// One blur of a float frame, at several sizes; and what the other filters cost.
+#include "bench/harness.h"
+#include "host/base/files.h"
+#include "host/base/parallel.h"
+#include "host/base/process.h"
+#include "tests/support/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <sstream>
+
+namespace pragmatte::bench {
+namespace {
+
+Graph filter_graph(const Bench& bench, const std::string& op, const std::string& params)
+{
+    Graph graph;
+    graph.nodes["plate"] = {.op = "read", .params = Value::Object{{"file", bench.plate(0, PixelType::Float)}}};
+    graph.nodes["filter"] = {.op = op, .inputs = {"plate"}, .params = parse_json(params, op)};
+    return graph;
+}
+
+std::span<const float> floats_of(const Raster& raster)
+{
+    return {reinterpret_cast<const float*>(raster.buffer->on_host(Access::Read)), raster.bytes() / sizeof(float)};
+}
+
+double exact_blur(std::span<const float> plate, double sigma, int x, int y, int channel)
+{
+    const int radius = static_cast<int>(5 * sigma);
+    std::vector<double> weights;
+    for (int i = -radius; i <= radius; ++i)
+        weights.push_back(std::exp(-i * i / (2 * sigma * sigma)) / (sigma * std::sqrt(2 * M_PI)));
+    double sum = 0;
+    for (int j = -radius; j <= radius; ++j) {
+        const std::size_t row = std::clamp(y + j, 0, frame_format.height - 1) * frame_format.width;
+        for (int i = -radius; i <= radius; ++i)
+            sum += weights[radius + i] * weights[radius + j] *
+                   plate[4 * (row + std::clamp(x + i, 0, frame_format.width - 1)) + channel];
+    }
+    return sum;
+}
+
+void check(const Raster& result, const Raster& plate, double sigma)
+{
+    for (int row = 0; row <= 6; ++row) {
+        for (int column = 0; column <= 6; ++column) {
+            const int x = column * (frame_format.width - 1) / 6;
+            const int y = row * (frame_format.height - 1) / 6;
+            const int channel = (row + column) % 4;
+            const double expected = exact_blur(floats_of(plate), sigma, x, y, channel);
+            require(std::abs(result.at(x, y)[channel] - expected) <= 2e-3 * std::abs(expected) + 1e-4,
+                    "blur equals a Gaussian");
+        }
+    }
+}
+
+/// OpenCV and libvips, as far as Python has them. The script checks them against our result.
+std::vector<Rival> peers(const Bench& bench, const Raster& plate, const Raster& result, double sigma)
+{
+    if (bench.device.kind() != DeviceKind::Cpu || !find_program("python3"))
+        return {};
+    const std::string file = bench.folder + "/blur.floats";
+    std::string frames;
+    for (const Raster& raster : {plate, result})
+        frames.append(reinterpret_cast<const char*>(floats_of(raster).data()), raster.bytes());
+    write_file(file, frames);
+    const ProcessResult script = run_process({"python3", test::source_path("bench/blur_peers.py"), file,
+                                              std::to_string(sigma), std::to_string(thread_count())});
+    std::filesystem::remove(file);
+    require(script.status == 0, "the peers' blurs equal ours: " + script.errors);
+    fmt::print(stderr, "{}", script.errors);
+    std::vector<Rival> rivals;
+    std::istringstream lines(script.output);
+    for (Rival rival; lines >> rival.name >> rival.milliseconds;)
+        rivals.push_back(rival);
+    return rivals;
+}
+
+void run_blur(const Bench& bench)
+{
+    const Raster plate = Job(bench, filter_graph(bench, "blur", "{}"), "plate", PixelType::Float).run();
+    for (const double sigma : {2.0, 10.0, 50.0}) {
+        const Graph graph = filter_graph(bench, "blur", fmt::format(R"({{"size": {}}})", 2.4 * sigma));
+        Job job(bench, graph, "filter", PixelType::Float);
+        const Raster result = job.run();
+        check(result, plate, sigma);
+        std::vector<Rival> rivals = peers(bench, plate, result, sigma);
+        rivals.insert(rivals.begin(), {"copy", bench.copy_floor(plate.bytes(), result.bytes())});
+        report(bench, fmt::format("blur, sigma {}", sigma), job.time(), rivals);
+    }
+}
+
+/// The tests check their results.
+void run_filters(const Bench& bench)
+{
+    const std::pair<std::string, std::vector<double>> sizes[] = {
+        {"blur", {14, 24, 240}}, {"dilate", {2, 10, 100}}, {"defocus", {3, 10, 100}}, {"median", {1}}, {"glow", {50}}};
+    const std::size_t bytes = frame_format.box().area() * 4 * sizeof(float);
+    const Rival copy{"copy", bench.copy_floor(bytes, bytes)};
+    for (const auto& [op, list] : sizes) {
+        for (const double size : list) {
+            Job job(bench, filter_graph(bench, op, fmt::format(R"({{"size": {}}})", size)), "filter", PixelType::Float);
+            report(bench, fmt::format("{}, size {}", op, size), job.time(), {copy});
+        }
+    }
+}
+
+const bool registered = register_workload("blur", run_blur) && register_workload("filters", run_filters);
+
+} // namespace
+} // namespace pragmatte::bench
