@@ -16,7 +16,11 @@
 #define connected(input) host_connected_##input
 
 /// Opens a function of the pixel (x, y), which is number `i` of each `Values`.
-#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y) -> float4
+#ifdef __CUDACC__
+#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y)
+#else
+#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y) __attribute__((always_inline))
+#endif
 
 namespace pragmatte::glue {
 

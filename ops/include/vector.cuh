@@ -28,8 +28,8 @@ struct Element<Vector<T, n>> {
 template <class T>
 constexpr bool is_class = __is_class(T);
 
-/// Has no `Type` for a class. Clang 14 forms a return type before it checks the constraints, so adding two structs would
-/// otherwise look for `+` without end.
+/// Has no `Type` for a class. Clang 14 forms a return type before it checks the constraints, so adding two structs
+/// would otherwise look for `+` without end.
 template <class T, bool = is_class<T>>
 struct Builtin {
 };
@@ -101,12 +101,23 @@ using Common = ShapedLike<decltype((typename traits::Builtin<ElementOf<Types>>::
 template <class... Types>
 using Real = Common<float, Types...>;
 
+// The x86 calling convention packs a trivially copyable vector into pairs of floats. Those pairs outlive inlining, and
+// clang will not vectorise a loop that has any; with copies of its own the type is passed by address instead.
 // clang-format off
+#if defined(__clang__) && !defined(__CUDACC__)
+#define PRAGMATTE_COPIES(assignments, ...)                                                                             \
+    PRAGMATTE_INLINE constexpr Vector(const Vector& v) : __VA_ARGS__ {}                                                \
+    PRAGMATTE_INLINE constexpr Vector& operator=(const Vector& v) { return assignments, *this; }
+#else
+#define PRAGMATTE_COPIES(assignments, ...)
+#endif
+
 template <class T>
 struct Vector<T, 2> {
     T x, y;
 
     Vector() = default;
+    PRAGMATTE_COPIES((x = v.x, y = v.y), x(v.x), y(v.y))
     template <Number A>
     PRAGMATTE_INLINE constexpr Vector(A all) : x(T(all)), y(T(all)) {}
     template <Number A, Number B>
@@ -123,6 +134,7 @@ struct Vector<T, 3> {
     T x, y, z;
 
     Vector() = default;
+    PRAGMATTE_COPIES((x = v.x, y = v.y, z = v.z), x(v.x), y(v.y), z(v.z))
     template <Number A>
     PRAGMATTE_INLINE constexpr Vector(A all) : x(T(all)), y(T(all)), z(T(all)) {}
     template <Number A, Number B, Number C>
@@ -144,6 +156,7 @@ struct Vector<T, 4> {
     T x, y, z, w;
 
     Vector() = default;
+    PRAGMATTE_COPIES((x = v.x, y = v.y, z = v.z, w = v.w), x(v.x), y(v.y), z(v.z), w(v.w))
     template <Number A>
     PRAGMATTE_INLINE constexpr Vector(A all) : x(T(all)), y(T(all)), z(T(all)), w(T(all)) {}
     template <Number A, Number B, Number C, Number D>

@@ -110,7 +110,7 @@ struct Planes {
 PRAGMATTE_INLINE Planes load_pixels(const void* pixels, long long first, PixelType type, int components)
 {
     if (components == 1)
-        return {load(pixels, first, type)};
+        return {load(pixels, first, type), Floats{}, Floats{}, Floats{}};
     const Floats a = load(pixels, 4 * first, type), b = load(pixels, 4 * first + lanes, type);
     const Floats c = load(pixels, 4 * first + 2 * lanes, type), d = load(pixels, 4 * first + 3 * lanes, type);
     const Floats xz_low = even(a, b), xz_high = even(c, d), yw_low = odd(a, b), yw_high = odd(c, d);
