@@ -67,8 +67,12 @@ std::vector<std::string> flags(FloatMode float_mode)
     // In fast mode clang would estimate 1 / sqrt(x), which makes NaN of 0 and of infinity.
     list.emplace_back("-mrecip=none");
 #endif
-    if (!is_clang())
+    if (!is_clang()) {
         list.insert(list.end(), {"-fno-gnu-unique", "-fdiagnostics-column-unit=byte"});
+        // Each of these passes turns an operator's conditions into something that g++'s vectoriser then refuses.
+        list.insert(list.end(), {"-fno-thread-jumps", "-fno-tree-sink", "-fno-tree-pre", "-fno-tree-loop-im",
+                                 "-fno-partial-inlining"});
+    }
     // Never -ffast-math: it removes isnan, and reassociation breaks the range reductions of the maths functions.
     if (float_mode == FloatMode::Fast)
         list.insert(list.end(), {"-ffp-contract=fast", "-freciprocal-math"});

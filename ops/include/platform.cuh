@@ -68,13 +68,9 @@ template <class To, class From>
 PRAGMATTE_INLINE To bit_cast(From value)
 {
     static_assert(sizeof(To) == sizeof(From));
-#ifdef __CUDACC__
     To result;
-    memcpy(&result, &value, sizeof result);
+    PRAGMATTE_BUILTIN(memcpy)(&result, &value, sizeof result);
     return result;
-#else
-    return __builtin_bit_cast(To, value);
-#endif
 }
 
 // clang-format off

@@ -35,7 +35,10 @@ struct alignas(64) Span {
         w[i] = value.w;
     }
 
-    PRAGMATTE_INLINE simd::Planes planes(int i) const { return {vector(x + i), vector(y + i), vector(z + i), vector(w + i)}; }
+    PRAGMATTE_INLINE simd::Planes planes(int i) const
+    {
+        return {vector(x + i), vector(y + i), vector(z + i), vector(w + i)};
+    }
 
     PRAGMATTE_INLINE void set(int i, const simd::Planes& planes)
     {
@@ -45,15 +48,20 @@ struct alignas(64) Span {
         *reinterpret_cast<simd::Floats*>(w + i) = planes.w;
     }
 
-    __attribute__((noinline)) void clear(int begin, int end)
-    {
-        for (int i = begin; i < end; ++i)
-            set(i, float4(0.0f));
-    }
-
 private:
-    static PRAGMATTE_INLINE simd::Floats vector(const float* first) { return *reinterpret_cast<const simd::Floats*>(first); }
+    static PRAGMATTE_INLINE simd::Floats vector(const float* first)
+    {
+        return *reinterpret_cast<const simd::Floats*>(first);
+    }
 };
+
+/// Static, so that clang sees that the span's address is not kept. Otherwise a loop that writes the span could not
+/// vectorise reads of tables and images.
+static __attribute__((noinline)) void clear(Span& values, int begin, int end)
+{
+    for (int i = begin; i < end; ++i)
+        values.set(i, float4(0.0f));
+}
 
 /// `count` pixels of a row, from (x, y).
 struct SpanOfRow {
@@ -70,7 +78,8 @@ struct SpanOfRow {
 
     /// The result is 0 outside the box.
     template <class Function>
-    __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box, bool, Function function) const
+    __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box, bool,
+                                                    Function function) const
     {
         const auto [begin, end] = within(box);
         if (begin < end)
@@ -113,9 +122,9 @@ private:
     PRAGMATTE_INLINE void clear_around(Span& values, int begin, int end) const
     {
         if (begin > 0)
-            values.clear(0, begin);
+            clear(values, 0, begin);
         if (end < padded(count))
-            values.clear(end, padded(count));
+            clear(values, end, padded(count));
     }
 
     template <class Function>
