@@ -72,6 +72,8 @@ std::vector<std::string> flags(FloatMode float_mode)
         // Each of these passes turns an operator's conditions into something that g++'s vectoriser then refuses.
         list.insert(list.end(), {"-fno-thread-jumps", "-fno-tree-sink", "-fno-tree-pre", "-fno-tree-loop-im",
                                  "-fno-partial-inlining"});
+        // `flatten` misses a function that is passed as a template argument, as to `each`.
+        list.emplace_back("-finline-limit=20000");
     }
     // Never -ffast-math: it removes isnan, and reassociation breaks the range reductions of the maths functions.
     if (float_mode == FloatMode::Fast)

@@ -86,7 +86,7 @@
 /// Contrast about a pivot and gamma together are one straight line in stops.
 __device__ float tone(float v, float power, float stops)
 {
-    return v > 0 && (power != 1 || stops != 0) ? exp2(fma(log2(v), power, stops)) : v;
+    return select(v > 0 && (power != 1 || stops != 0), exp2(fma(log2(v), power, stops)), v);
 }
 
 __device__ float4 correct(float4 color, float4 saturation, float4 power, float4 stops, float4 gain, float4 offset)

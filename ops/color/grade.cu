@@ -48,10 +48,11 @@
 #pragma derive exponent = reverse ? max(gamma, 1e-6) : 1 / max(gamma, 1e-6)
 #pragma bounds source when all(offset == 0) || black_clamp && all(offset <= 0)
 
+/// `select` computes both sides, which costs a GPU less than a branch on which neighbouring pixels disagree.
 __device__ float apply_gamma(float v, float exponent)
 {
-    const float curved = v < 1 ? powr(v, exponent) : fma(v - 1, exponent, 1);
-    return v <= 0 || exponent == 1 ? v : curved;
+    const float curved = select(v < 1, powr(v, exponent), fma(v - 1, exponent, 1));
+    return select(v <= 0 || exponent == 1, v, curved);
 }
 
 __device__ float4 grade(float4 source, float4 slope, float4 offset, float4 exponent, float4 blackpoint = 0,

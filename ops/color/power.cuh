@@ -3,5 +3,5 @@
 /// Leaves values that are not positive as they are. An exponent of 1 is exact.
 __device__ float power_curve(float v, float exponent)
 {
-    return v > 0 && exponent != 1 ? powr(v, exponent) : v;
+    return select(v > 0 && exponent != 1, powr(v, exponent), v);
 }

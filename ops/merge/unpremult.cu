@@ -9,6 +9,6 @@
 __device__ float4 unpremult(float4 source)
 {
     // A denormal alpha counts as 0: its reciprocal may be infinite.
-    const float scale = abs(source.w) < FLT_MIN ? 1.0 : divide(1, source.w);
+    const float scale = select(abs(source.w) < FLT_MIN, 1, divide(1, source.w));
     return {source.rgb() * scale, source.w};
 }
