@@ -27,7 +27,7 @@ Names first_groups(const std::string& text, const std::regex& pattern)
 bool is_expressible(const std::string& shader, const std::string& shim)
 {
     static const std::regex call(R"((\w+)\s*\()");
-    static const std::regex definition(R"((?:__device__ \w+|struct|using|GLSL_\w+\()\s*(\w+))");
+    static const std::regex definition(R"((?:PRAGMATTE_INLINE \w+|struct|using|GLSL_\w+\()\s*(\w+))");
     Names known = first_groups(shim + shader, definition);
     known.insert({"if", "for", "return", "float", "int", "bool"});
     for (const std::string& name : first_groups(shader, call)) {
@@ -64,9 +64,11 @@ std::string as_cpp(std::string shader)
         {std::regex(R"(//.*|uniform sampler.*)"), ""},
         {std::regex(R"(= (?:int|float)\[\d+\]\(([^)]*)\))"), "= {$1}"},
         {std::regex(R"(\bin (int|float|vec\d) )"), "$1 "},
-        {std::regex(R"(\n(float|vec\d) (\w+)\()"), "\n__device__ $1 $2("},
+        {std::regex(R"(\n(float|vec\d) (\w+)\()"), "\nPRAGMATTE_INLINE $1 $2("},
         // A choice by multiplication turns an infinity on either side into NaN.
         {std::regex(R"((\w+) \* (\w+) \+ \( vec\d\([1., ]+\) - \1 \) \* (\w+);)"), "mix($3, $2, $1);"},
+        // A run of these would become a switch, which does not vectorise.
+        {std::regex(R"(float\((\w+) == (\d)\))"), "step(abs(float($1) - $2), 0.5)"},
     };
     for (const auto& [pattern, replacement] : rewrites)
         shader = std::regex_replace(shader, pattern, replacement);

@@ -4,6 +4,7 @@
 
 __device__ float4 viewer_expose(float4 source, int shown = 5, float gain = 1)
 {
-    const float grey = shown == 4 ? luminance(source) : channel(source, shown);
-    return (shown == 5 ? source : float4(grey)) * gain;
+    // Tests for equality would become a switch, which does not vectorise.
+    const float grey = shown < 2 ? (shown < 1 ? source.x : source.y) : shown < 4 ? (shown < 3 ? source.z : source.w) : luminance(source);
+    return (shown > 4 ? source : float4(grey)) * gain;
 }
