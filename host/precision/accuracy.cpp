@@ -96,8 +96,9 @@ private:
 
 void add_special_values(Samples& samples)
 {
-    // 0x1.f37c8ap95 is the float that lies nearest to a multiple of π/2.
-    std::vector<float> values{0, 0.5F, 1, 2, 3, 89, 104, 0x1p24F, 0x1.f37c8ap95F};
+    std::vector<float> values{0, 0.5F, 1, 2, 3, 89, 104, 0x1p24F};
+    // The float nearest to a multiple of π/2, and places where the roundings in tan, acosh and erf add up.
+    values.insert(values.end(), {0x1.f37c8ap95F, 3.92323303F, 1.00735438F, 0.0138298301F});
     values.insert(values.end(), {Limits::denorm_min(), Limits::min(), Limits::max(), Limits::infinity()});
     for (std::size_t i = values.size(); i-- > 0;)
         values.push_back(-values[i]);

@@ -134,7 +134,7 @@ struct Functions {
     static PRAGMATTE_INLINE float exp(float x) { return float(exponential(x)); }
     static PRAGMATTE_INLINE float exp2(float x) { return float(Core::exp2(x, Wide(1))); }
     static PRAGMATTE_INLINE float exp10(float x) { return float(Core::exp2(x, Wide(log2_10))); }
-    static PRAGMATTE_INLINE float expm1(float x) { return float(exponential_less_one(x)); }
+    static PRAGMATTE_INLINE float expm1(float x) { return copysign(float(exponential_less_one(x)), x); }
 
     static PRAGMATTE_INLINE float log(float x) { return float(logarithm(x, ln_2)); }
     static PRAGMATTE_INLINE float log2(float x) { return float(logarithm(x, 1)); }
@@ -210,7 +210,7 @@ struct Functions {
     {
         const Real a = abs(x);
         const Real far = logarithm(Core::divide(1 + a, 1 - a), ln_2 / 2);
-        return copysign(float(a < 0.25f ? small_atanh(a) : far), x);
+        return copysign(float(a < 0.25f ? fma(a, atanh_excess(a), a) : far), x);
     }
 
     static PRAGMATTE_INLINE float erf(float x)
@@ -250,10 +250,10 @@ private:
 
     static PRAGMATTE_INLINE Real exponential_less_one(Real x)
     {
-        const Real series = polynomial(x, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320,
+        const Real series = polynomial(x, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320,
                                        1.0 / 362880, 1.0 / 3628800);
         const Real far = exponential(x) - 1;
-        return abs(x) < 0.7f ? x * series : far;
+        return abs(x) < 0.7f ? fma(x * x, series, x) : far;
     }
 
     /// log2(x) · unit
@@ -266,14 +266,16 @@ private:
     static PRAGMATTE_INLINE Real logarithm_of_one_plus(Real x)
     {
         const Real ratio = Core::divide(x, x + 2);
-        const Real near = abs(x) < 0x1p-60f ? x : 2 * small_atanh(ratio);
+        // 2 atanh(ratio), with 2 · ratio written as x - ratio · x, so that the ratio's rounding hardly counts.
+        const Real near = fma(-ratio, fma(atanh_excess(ratio), -2, x), x);
         const Real far = logarithm(x + 1, ln_2);
         return abs(ratio) < 0.25f ? near : far;
     }
 
-    static PRAGMATTE_INLINE Real small_atanh(Real x)
+    /// atanh(x) / x - 1, for x within ±1/4.
+    static PRAGMATTE_INLINE Real atanh_excess(Real x)
     {
-        return fma(x * (x * x), polynomial(x * x, 1.0 / 3, 1.0 / 5, 1.0 / 7, 1.0 / 9, 1.0 / 11, 1.0 / 13, 1.0 / 15), x);
+        return x * x * polynomial(x * x, 1.0 / 3, 1.0 / 5, 1.0 / 7, 1.0 / 9, 1.0 / 11, 1.0 / 13, 1.0 / 15);
     }
 };
 

@@ -1,4 +1,5 @@
 #include "tests/ops/point_formula.h"
+#include "tests/support/files.h"
 
 #include <fmt/core.h>
 
@@ -147,6 +148,24 @@ TEST_P(Keying, DifferenceKeyMeasuresTheDistanceToTheCleanPlate)
     };
     EXPECT_TRUE(
         matches(apply("difference_key", R"({"offset": 0.3, "gain": 0.6})", {plate, clean}), expected, float_tolerance));
+}
+
+TEST_P(Keying, ARealPlateKeysToAClearScreenASolidFaceAndSoftHair)
+{
+    REQUIRE_DATA();
+    Comp comp(device());
+    comp.node("plate", "read", {}, fmt::format(R"({{"file": "{}"}})", data_path("plates/greenscreen.png")));
+    comp.node("key", "screen_keyer", {"plate"},
+              R"({"screen": [0.024, 0.32, 0.07], "clip_black": 0.14, "clip_white": 0.9})");
+    const auto share = [&](const Box& region, double least, double most) {
+        const std::vector<Color> pixels = comp.render("key", {.region = region}).pixels;
+        const auto within = [&](const Color& c) { return c[3] >= least && c[3] <= most; };
+        return static_cast<double>(std::count_if(pixels.begin(), pixels.end(), within)) /
+               static_cast<double>(region.area());
+    };
+    EXPECT_EQ(share({1500, 700, 1600, 800}, 0, 0), 1);
+    EXPECT_EQ(share({1000, 300, 1100, 400}, 1, 1), 1);
+    EXPECT_GT(share({1080, 900, 1280, 980}, 0.05, 0.95), 0.2);
 }
 
 ON_EVERY_DEVICE(Keying);

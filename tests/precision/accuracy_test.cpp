@@ -144,7 +144,7 @@ TEST_P(Maths, DeterministicBitsAreThoseOfEveryOtherMachine)
         for (const Precision precision : precisions)
             for (const std::uint32_t bits : bits_of(probe.evaluate(function.name, precision, samples)))
                 digest = (digest ^ bits) * 0x100000001b3U;
-    EXPECT_EQ(digest, 9158320048229147532U);
+    EXPECT_EQ(digest, 15885744636436323466U);
 }
 
 ON_EVERY_DEVICE(Maths);
