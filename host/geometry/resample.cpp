@@ -52,7 +52,7 @@ StageId add_further_matrices(const NodeContext& context, const Sampling& samplin
     auto numbers = std::make_shared<std::vector<float>>();
     for (std::size_t i = 1; i < sampling.mappings.size(); ++i)
         for (const auto& row : sampling.mappings[i].backward.rows)
-            for (const double number : row)
+            for (const double number : {row[0], row[1], row[2], 0.0})
                 numbers->push_back(static_cast<float>(number));
     const Hash hash = Hasher().add_all<float>(*numbers).finish();
     return context.stages.add_table(context.name, numbers, hash);

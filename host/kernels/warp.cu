@@ -4,12 +4,7 @@
 
 #include "../../ops/transform/filter_menu.cuh"
 
-__device__ float3 matrix_row(Table table, int first)
-{
-    return {table[first], table[first + 1], table[first + 2]};
-}
-
-// The first matrix comes as three rows, and `further` has nine numbers for each of the others. `whole_pixels` is a
+// The first matrix comes as three rows, and `further` has three rows for each of the others. `whole_pixels` is a
 // number because it depends on numbers: as a toggle it would compile.
 __device__ float4 warp(Image source, Table further, Pixel p, float3 to_x = 0, float3 to_y = 0, float3 to_depth = 0,
                        int matrices = 1, float weight = 1, int filter = 0, int most_taps = 64, int whole_pixels = 0)
@@ -20,7 +15,12 @@ __device__ float4 warp(Image source, Table further, Pixel p, float3 to_x = 0, fl
 
     float4 sum = 0;
     PRAGMATTE_NO_UNROLL
-    for (int next = 0;; next += 9) {
+    for (int i = 0; i < matrices; ++i) {
+        if (i > 0) {
+            to_x = further.row(3 * i - 3).xyz();
+            to_y = further.row(3 * i - 2).xyz();
+            to_depth = further.row(3 * i - 1).xyz();
+        }
         const float depth = dot(to_depth, center);
         if (depth > 0) {
             const float nearness = 1 / depth;
@@ -29,10 +29,6 @@ __device__ float4 warp(Image source, Table further, Pixel p, float3 to_x = 0, fl
             const float2 dy = (float2(to_x.y, to_y.y) - position * to_depth.y) * nearness;
             sum += resample(source, Filter(filter), position, dx, dy, most_taps);
         }
-        if (--matrices <= 0)
-            return sum * weight;
-        to_x = matrix_row(further, next);
-        to_y = matrix_row(further, next + 3);
-        to_depth = matrix_row(further, next + 6);
     }
+    return sum * weight;
 }

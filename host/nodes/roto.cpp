@@ -1,13 +1,8 @@
-#include "host/base/error.h"
 #include "host/evaluate/apply_operator.h"
 #include "host/geometry/footprint.h"
-#include "host/geometry/node_matrix.h"
 #include "host/roto/shape.h"
 #include "host/roto/tiles.h"
 
-#include <fmt/core.h>
-
-#include <cmath>
 #include <memory>
 #include <vector>
 
@@ -26,14 +21,6 @@ constexpr std::string_view declaration = R"(
 void roto(Image source, int output = 0, bool replace = true, object shapes = {});
 )";
 
-void check_limits(const Outline& outline, const std::string& name)
-{
-    for (const OutlinePoint& point : outline)
-        for (const double size : {length(point.position), length(point.in), length(point.out), point.feather})
-            if (!(std::abs(size) < coordinate_limit))
-                throw Error(fmt::format("shape \"{}\" reaches further than {} pixels", name, coordinate_limit));
-}
-
 std::vector<DrawnShape> shapes_to_draw(const NodeContext& context, double pixel_aspect)
 {
     std::vector<DrawnShape> drawn;
@@ -41,12 +28,8 @@ std::vector<DrawnShape> shapes_to_draw(const NodeContext& context, double pixel_
         const Parameters properties = properties_at(shape, context.time);
         if (!properties.flag("visible") || properties.number("opacity") == 0)
             continue;
-        Outline outline = outline_at(shape.keys, context.time);
-        for (OutlinePoint& point : outline)
-            point.feather += properties.number("feather");
-        const Matrix placed = read_placement(properties).matrix(pixel_aspect);
-        outline = transformed(std::move(outline), Matrix::scaling({context.scale, context.scale}) * placed);
-        check_limits(outline, shape.name);
+        const Outline outline = transformed(placed_outline(shape, context.time, properties, pixel_aspect),
+                                            Matrix::scaling({context.scale, context.scale}));
         drawn.push_back({flatten(outline), properties.text("blend") == "subtract", properties.flag("invert"),
                          properties.number("opacity"), properties.number("falloff")});
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace pragmatte {
 namespace {
@@ -21,6 +22,17 @@ const OutlinePoint& point_before(const Outline& outline, std::size_t index)
 const OutlinePoint& point_after(const Outline& outline, std::size_t index)
 {
     return outline[(index + 1) % outline.size()];
+}
+
+/// 1 for an outline that runs anticlockwise, and -1 for one that runs clockwise.
+double turning(const Outline& outline)
+{
+    double area = 0;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const auto [a, b, c, d] = span_after(outline, i).controls;
+        area += cross(a, b) + cross(b, c) + cross(c, d);
+    }
+    return area < 0 ? -1 : 1;
 }
 
 /// By de Casteljau's construction.
@@ -121,15 +133,46 @@ bool encloses(const Outline& outline, Point point)
 Point outward_normal(const Outline& outline, std::size_t index)
 {
     constexpr double just_beside = 0.01;
-    double area = 0;
-    for (std::size_t i = 0; i < outline.size(); ++i) {
-        const auto [a, b, c, d] = span_after(outline, i).controls;
-        area += cross(a, b) + cross(b, c) + cross(c, d);
-    }
     const Point here = outline[index].position;
     const Point behind = span_after(outline, (index + outline.size() - 1) % outline.size()).at(1 - just_beside);
     const Point along = unit(unit(here - behind) + unit(span_after(outline, index).at(just_beside) - here));
-    return along == Point{} ? Point{0, 1} : Point{along.y, -along.x} * (area < 0 ? -1 : 1);
+    return along == Point{} ? Point{0, 1} : Point{along.y, -along.x} * turning(outline);
+}
+
+std::vector<Point> feather_edge(const Outline& outline, double pixel_aspect)
+{
+    if (std::all_of(outline.begin(), outline.end(), [](const OutlinePoint& point) { return point.feather == 0; }))
+        return {};
+    std::vector<Vertex> polygon = flatten(outline);
+    for (Vertex& vertex : polygon)
+        vertex.position.x *= pixel_aspect;
+    const double side = turning(outline);
+    std::vector<Point> edge;
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+        const auto [position, feather] = polygon[i];
+        const Point arriving = unit(position - polygon[(i + polygon.size() - 1) % polygon.size()].position);
+        const Point leaving = unit(polygon[(i + 1) % polygon.size()].position - position);
+        // It rounds the outside of a corner, and cuts across the inside.
+        const double turn = std::atan2(cross(arriving, leaving), dot(arriving, leaving)) * 180 / std::numbers::pi;
+        const int steps = turn * side * feather > 0 ? 1 + static_cast<int>(std::abs(turn) / 15) : 1;
+        for (int step = 0; step < steps; ++step) {
+            const Point along = Matrix::rotation(turn * (step + 0.5) / steps)(arriving);
+            const Point end = position + Point{along.y, -along.x} * (side * feather);
+            edge.push_back({end.x / pixel_aspect, end.y});
+        }
+    }
+    return edge;
+}
+
+std::array<Point, 2> bounds_of(const Outline& outline)
+{
+    Point low = outline.front().position;
+    Point high = low;
+    for (const OutlinePoint& point : outline) {
+        low = {std::min(low.x, point.position.x), std::min(low.y, point.position.y)};
+        high = {std::max(high.x, point.position.x), std::max(high.y, point.position.y)};
+    }
+    return {low, high};
 }
 
 void insert_point(Shape& shape, std::size_t index, double t)
@@ -157,6 +200,21 @@ void set_tangent(OutlinePoint& point, Tangent which, Point tangent, TangentLink 
     moved = tangent;
     if (link == TangentLink::Smooth && is_smooth && tangent != Point{})
         opposite = unit(tangent) * -length(opposite);
+}
+
+Outline moved(Outline outline, const PointSet& points, const Matrix& matrix)
+{
+    const Outline all = transformed(outline, matrix);
+    for (const std::size_t index : points)
+        outline[index] = {all[index].position, all[index].in, all[index].out, outline[index].feather};
+    return outline;
+}
+
+Outline feathered(Outline outline, const PointSet& points, double more)
+{
+    for (const std::size_t index : points)
+        outline[index].feather += more;
+    return outline;
 }
 
 Outline smoothed(Outline outline, const PointSet& points)

@@ -4,12 +4,14 @@
 
 #include "host/roto/shape.h"
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pragmatte {
 
@@ -39,6 +41,11 @@ bool encloses(const Outline& outline, Point point);
 /// The unit vector that points out of the outline at one of its points.
 Point outward_normal(const Outline& outline, std::size_t index);
 
+/// Roughly where the feather ends, for drawing; empty if there is none.
+std::vector<Point> feather_edge(const Outline& outline, double pixel_aspect);
+/// The bottom left and top right of the points, which must be at least one.
+std::array<Point, 2> bounds_of(const Outline& outline);
+
 /// The new point is number `index + 1`, and no key's curve changes.
 void insert_point(Shape& shape, std::size_t index, double t);
 void remove_points(Shape& shape, const PointSet& points);
@@ -47,6 +54,10 @@ enum class Tangent { In, Out };
 /// Whether the opposite tangent of a smooth point turns too.
 enum class TangentLink { Smooth, Broken };
 void set_tangent(OutlinePoint& point, Tangent which, Point tangent, TangentLink link);
+
+/// The points and their tangents through an affine matrix. Their feather stays as it is.
+Outline moved(Outline outline, const PointSet& points, const Matrix& matrix);
+Outline feathered(Outline outline, const PointSet& points, double more);
 
 /// Gives the points tangents along the line between their neighbours, or takes their tangents away.
 Outline smoothed(Outline outline, const PointSet& points);

@@ -1,6 +1,7 @@
 #include "host/roto/shape.h"
 
 #include "host/base/error.h"
+#include "host/geometry/node_matrix.h"
 #include "host/graph/literals.h"
 #include "pragma_parser/parse.h"
 
@@ -216,6 +217,20 @@ Parameters properties_at(const Shape& shape, double frame)
         }
     }
     return properties;
+}
+
+Outline placed_outline(const Shape& shape, double frame, const Parameters& properties, double pixel_aspect)
+{
+    Outline outline = outline_at(shape.keys, frame);
+    const double feather = properties.number("feather");
+    for (OutlinePoint& point : outline)
+        point.feather += feather;
+    outline = transformed(std::move(outline), read_placement(properties).matrix(pixel_aspect));
+    for (const OutlinePoint& point : outline)
+        for (const double size : {length(point.position), length(point.in), length(point.out), point.feather})
+            if (!(std::abs(size) < coordinate_limit))
+                throw Error(fmt::format("shape \"{}\" reaches further than {} pixels", shape.name, coordinate_limit));
+    return outline;
 }
 
 } // namespace pragmatte

@@ -35,5 +35,8 @@ Value to_value(const Shape& shape);
 
 /// Throws Error, which names the shape.
 Parameters properties_at(const Shape& shape, double frame);
+/// The outline as it lies on the picture, with the feather and the transform that `properties` give it. Throws
+/// Error if it reaches beyond the coordinate limit.
+Outline placed_outline(const Shape& shape, double frame, const Parameters& properties, double pixel_aspect);
 
 } // namespace pragmatte

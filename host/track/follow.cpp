@@ -3,6 +3,7 @@
 #include "host/base/error.h"
 #include "host/base/parallel.h"
 #include "host/evaluate/evaluator.h"
+#include "host/graph/expansion.h"
 #include "host/graph/resolver.h"
 #include "host/track/pattern.h"
 
@@ -91,8 +92,9 @@ private:
 
 std::vector<Follower> make_followers(const Graph& graph, const Library& library, const TrackRequest& request)
 {
-    const Parameters parameters = ParameterResolver(graph, library).resolve(request.node, request.from);
-    const Node& node = graph.nodes.at(request.node);
+    ParameterResolver resolver(graph, library);
+    const Parameters parameters = resolver.resolve(request.node, request.from);
+    const Node& node = resolver.expansion().graph().nodes.at(request.node);
     if (node.op != "tracker")
         throw NodeError(request.node, fmt::format("it is a {}, not a tracker", node.op));
     if (node.inputs.empty() || node.inputs.front().empty())

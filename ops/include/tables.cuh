@@ -23,8 +23,7 @@ public:
     {
         if (size_ < 4)
             return float4(0.0f);
-        const int first = 4 * within(i, rows());
-        return {values_[first], values_[first + 1], values_[first + 2], values_[first + 3]};
+        return load_pixel(values_, within(i, rows()), PixelType::Float);
     }
 
 private:
