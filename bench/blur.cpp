@@ -28,20 +28,24 @@ std::span<const float> floats_of(const Raster& raster)
     return {reinterpret_cast<const float*>(raster.buffer->on_host(Access::Read)), raster.bytes() / sizeof(float)};
 }
 
-double exact_blur(std::span<const float> plate, double sigma, int x, int y, int channel)
+/// Large blurs are exact only to a part of the brightest light within their reach.
+bool is_gaussian(double value, std::span<const float> plate, double sigma, int x, int y, int channel)
 {
     const int radius = static_cast<int>(5 * sigma);
     std::vector<double> weights;
     for (int i = -radius; i <= radius; ++i)
         weights.push_back(std::exp(-i * i / (2 * sigma * sigma)) / (sigma * std::sqrt(2 * M_PI)));
     double sum = 0;
+    double brightest = 0;
     for (int j = -radius; j <= radius; ++j) {
         const std::size_t row = std::clamp(y + j, 0, frame_format.height - 1) * frame_format.width;
-        for (int i = -radius; i <= radius; ++i)
-            sum += weights[radius + i] * weights[radius + j] *
-                   plate[4 * (row + std::clamp(x + i, 0, frame_format.width - 1)) + channel];
+        for (int i = -radius; i <= radius; ++i) {
+            const double light = plate[4 * (row + std::clamp(x + i, 0, frame_format.width - 1)) + channel];
+            sum += weights[radius + i] * weights[radius + j] * light;
+            brightest = std::max(brightest, std::abs(light));
+        }
     }
-    return sum;
+    return std::abs(value - sum) <= 5e-4 * brightest;
 }
 
 void check(const Raster& result, const Raster& plate, double sigma)
@@ -51,9 +55,8 @@ void check(const Raster& result, const Raster& plate, double sigma)
             const int x = column * (frame_format.width - 1) / 6;
             const int y = row * (frame_format.height - 1) / 6;
             const int channel = (row + column) % 4;
-            const double expected = exact_blur(floats_of(plate), sigma, x, y, channel);
-            require(std::abs(result.at(x, y)[channel] - expected) <= 2e-3 * std::abs(expected) + 1e-4,
-                    "blur equals a Gaussian");
+            require(is_gaussian(result.at(x, y)[channel], floats_of(plate), sigma, x, y, channel),
+                    fmt::format("blur equals a Gaussian at {}, {}", x, y));
         }
     }
 }

@@ -1,5 +1,5 @@
-// box, dilate and erode(image, radius): the mean, maximum and minimum of a rectangle, along the rows and then along the
-// columns. With a fraction in the radius, the pixels just beyond it count in part. A negative radius turns dilate into
+// box, dilate and erode(image, radius): the mean, maximum and minimum of a rectangle, one axis after the other.
+// With a fraction in the radius, the pixels just beyond it count in part. A negative radius turns dilate into
 // erode, and erode into dilate.
 #include "host/primitives/kernels.h"
 
@@ -9,62 +9,67 @@
 namespace pragmatte::primitives {
 namespace {
 
-struct Window {
-    Reduction reduction;
-    double radius;
-
-    double reach() const { return std::ceil(radius); }
-};
-
 Window window_of(Reduction reduction, double radius)
 {
-    if (radius >= 0 || reduction == Reduction::Mean)
-        return {reduction, std::max(radius, 0.0)};
-    return {reduction == Reduction::Maximum ? Reduction::Minimum : Reduction::Maximum, -radius};
+    if (radius < 0 && reduction != Reduction::Mean)
+        return window_of(reduction == Reduction::Maximum ? Reduction::Minimum : Reduction::Maximum, -radius);
+    const double whole = std::floor(std::max(radius, 0.0));
+    return {reduction, static_cast<int>(whole), static_cast<float>(std::max(radius - whole, 0.0))};
 }
 
-Launch shape_on_gpu(const WindowArguments& window)
+int reach_of(const Window& window)
 {
-    constexpr int longest_single_pixel_radius = 5;
-    const Box& box = window.target.box;
-    if (window.radius <= longest_single_pixel_radius)
-        return {"slide_pixels", tiles(box, 32, 8), {32, 8}};
-    if (window.vertical)
-        return {"slide_columns", {ceil_divide(box.width(), 64), window.segments}, {64, 1}};
-    return {"slide_rows", {ceil_divide(window.segments, 2), ceil_divide(box.height(), 32)}, {2, 32}};
+    return window.radius + (window.fraction > 0 ? 1 : 0);
 }
 
-Launch shape_on_cpu(const WindowArguments& window)
+Launch shape_on_gpu(const SlideArguments& slide)
 {
-    const int along = ceil_divide(window.segments, window.block_segments);
-    if (window.vertical)
-        return {"slide_columns", {ceil_divide(window.target.box.width(), window_block_columns), along}};
-    return {"slide_rows", {along, ceil_divide(window.target.box.height(), window_block_rows)}};
+    const Box& box = slide.target.box;
+    if (slide.vertical)
+        return {"slide_columns", {ceil_divide(box.width(), 64), slide.segments}, {64, 1}};
+    return {"slide_rows", {ceil_divide(slide.segments, 2), ceil_divide(box.height(), 32)}, {2, 32}};
+}
+
+Launch shape_on_cpu(const SlideArguments& slide)
+{
+    const int along = ceil_divide(slide.segments, slide.block_segments);
+    if (slide.vertical)
+        return {"slide_columns", {ceil_divide(slide.target.box.width(), slide_block_columns), along}};
+    return {"slide_rows", {along, ceil_divide(slide.target.box.height(), slide_block_rows)}};
 }
 
 void slide(const Kernels& kernels, const Input& input, const Raster& output, const Window& window, bool vertical)
 {
-    const int radius = static_cast<int>(window.radius);
-    const int length = 2 * radius + 1;
-    const int first_segment = ceil_divide((vertical ? output.box.y : output.box.x) - radius, length);
-    const int last_segment = ceil_divide((vertical ? output.box.t : output.box.r) - 1 - radius, length);
-    const WindowArguments arguments{.source = input.source(),
-                                    .target = output.argument(Access::Overwrite),
-                                    .reduction = window.reduction,
-                                    .vertical = vertical,
-                                    .radius = radius,
-                                    .fraction = static_cast<float>(window.radius - radius),
-                                    .first_segment = first_segment,
-                                    .segments = last_segment - first_segment + 1,
-                                    .block_segments = ceil_divide(vertical ? 64 : 4096, length)};
+    const int length = 2 * window.radius + 1;
+    const int first_segment = ceil_divide((vertical ? output.box.y : output.box.x) - window.radius, length);
+    const int last_segment = ceil_divide((vertical ? output.box.t : output.box.r) - 1 - window.radius, length);
+    const SlideArguments arguments{.source = input.source(),
+                                   .target = output.argument(Access::Overwrite),
+                                   .window = window,
+                                   .vertical = vertical,
+                                   .first_segment = first_segment,
+                                   .segments = last_segment - first_segment + 1,
+                                   .block_segments = ceil_divide(vertical ? 64 : 4096, length)};
     kernels.launch(kernels.on_gpu() ? shape_on_gpu(arguments) : shape_on_cpu(arguments), arguments);
+}
+
+void reduce_pixels(const Kernels& kernels, const Input& input, const Raster& output, const Window& horizontal,
+                   const Window& vertical)
+{
+    const int width = (kernels.on_gpu() ? filter_threads : widest_line) - ceil_divide(reach_of(horizontal), 4) * 8;
+    const int height = kernels.on_gpu() ? filter_rows : 64;
+    const ShortWindowArguments arguments{input.source(), output.argument(Access::Overwrite), width, height, horizontal,
+                                         vertical};
+    kernels.launch({"reduce_pixels", tiles(output.box, width, height), {filter_threads, 1}}, arguments);
 }
 
 void filter(const TaskContext& context, const Input& input, const Window& horizontal, const Window& vertical)
 {
     const Kernels kernels(context, "window");
+    if (std::max(reach_of(horizontal), reach_of(vertical)) <= short_window_reach)
+        return reduce_pixels(kernels, input, context.output, horizontal, vertical);
     const Box& region = context.output.box;
-    const Box wanted = grow(region, horizontal.reach(), vertical.reach());
+    const Box wanted = grow(region, reach_of(horizontal), reach_of(vertical));
     const Box rows = intersect(input.edges.touched(wanted, input.box), input.raster.box);
     const Raster between =
         Raster::allocate(context.device, rows.empty() ? Box{} : Box{region.x, rows.y, region.r, rows.t});
@@ -80,12 +85,12 @@ StageId add_window(StageGraph& stages, const PrimitiveCall& call, const char* na
     const Window vertical = window_of(reduction, radius[1]);
     const Task task{.name = name,
                     .settings = Hasher().add(radius[0]).add(radius[1]).add(image.box).add(image.edges).finish(),
-                    .inputs = {filter_input(image, horizontal.reach(), vertical.reach())},
+                    .inputs = {filter_input(image, reach_of(horizontal), reach_of(vertical))},
                     .run = [=, box = image.box, edges = image.edges](const TaskContext& context) {
                         filter(context, {context.inputs[0], box, edges}, horizontal, vertical);
                     }};
     // A minimum grows too, as negative values spread.
-    return stages.add({call.node, filtered_box(image, horizontal.reach(), vertical.reach()), task});
+    return stages.add({call.node, filtered_box(image, reach_of(horizontal), reach_of(vertical)), task});
 }
 
 StageId add_box(StageGraph& stages, const PrimitiveCall& call)

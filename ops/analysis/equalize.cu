@@ -9,9 +9,12 @@
 #pragma stage     counts = histogram(keys, bins, -1, 1)
 #pragma stage     darker = count_darker(counts, per_channel)
 #pragma stagesize darker "bins + 1" 1
-#pragma stage     curve = to_share(darker, bins)
+#pragma stage     curve = to_share(darker, bins, gamma)
 #pragma stagesize curve "bins + 1" 1
 
+#pragma label    gamma "Gamma"
+#pragma parmhelp gamma "The share is raised to this power. About 2.2 spreads the values evenly as a display shows them."
+#pragma range    gamma 0.1! 4
 #pragma label    per_channel "Per channel"
 #pragma parmhelp per_channel "Off, red, green and blue share one curve, so that greys stay grey."
 
@@ -29,12 +32,12 @@ __device__ float4 count_darker(Table counts, Pixel p, bool per_channel)
     return per_channel ? sum : float4(float3(sum.x + sum.y + sum.z), sum.w);
 }
 
-__device__ float4 to_share(Image darker, Pixel p, int bins)
+__device__ float4 to_share(Image darker, Pixel p, int bins, float gamma)
 {
-    return darker.at(p.x, 0) / max(darker.at(bins, 0), 1);
+    return pow(darker.at(p.x, 0) / max(darker.at(bins, 0), 1), gamma);
 }
 
-__device__ float4 equalize(float4 source, Image curve, int bins, bool per_channel = true)
+__device__ float4 equalize(float4 source, Image curve, int bins, float gamma = 1, bool per_channel = true)
 {
     const float4 position = (compressed(clamp(source, -1e30, 1e30)) + 1) * (bins / 2) + 0.5;
     const auto at = [&](float x) { return curve.sample({x, 0.5}); };

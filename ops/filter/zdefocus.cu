@@ -6,7 +6,7 @@
 
 #pragma derive largest = clamp(max_size, 0, 1000)
 #pragma stage  circles = circle_of_confusion(depth, math, focus, depth_of_field, size, largest)
-#pragma stage  nearby = dilate(circles, ceil(largest))
+#pragma stage  nearest = erode(circles, ceil(largest))
 #pragma reach  source largest + 1
 #pragma reach  circles largest + 1
 #pragma bounds source
@@ -41,7 +41,8 @@
 enum Math { Distance, Inverse, Direct };
 enum Shown { Result, Setup };
 
-/// x is the radius, negative in front of the focus, and y its magnitude. A thin lens gives size · (1 - focus / z).
+/// x is the radius, negative in front of the focus; y is its magnitude, and z is 1 over the disc's area. A thin lens
+/// gives size · (1 - focus / distance).
 __device__ float4 circle_of_confusion(float4 depth, int math, float focus, float depth_of_field, float size,
                                       float largest)
 {
@@ -49,19 +50,19 @@ __device__ float4 circle_of_confusion(float4 depth, int math, float focus, float
     const float sharp = clamp(z, focus - depth_of_field / 2, focus + depth_of_field / 2);
     const float blur = math == Distance ? 1 - sharp / z : math == Inverse ? 1 - z / sharp : z - sharp;
     const float radius = isnan(size * blur) ? 0 : clamp(size * blur, -largest, largest);
-    return {radius, abs(radius), 0, 0};
+    return {radius, abs(radius), 1 / max(pi * (radius * radius + 1.0 / 12), 1), 0};
 }
 
-__device__ float coverage(float radius, float distance)
+/// `saturate`, but quicker, for a value that cannot be NaN.
+__device__ float part(float value)
 {
-    return saturate(radius + 0.5 - distance);
+    return value < 0 ? 0 : value < 1 ? value : 1;
 }
 
 /// Nearer pixels each spread over their own disc, and cover this one as far as their light adds up. The rest is the
 /// average over this pixel's disc, which also stands in for what the nearer ones hide.
-__device__ float4 gather(Image source, Image circles, Pixel p, float search, int quality)
+__device__ float4 gather(Image source, Image circles, Pixel p, float2 own, float search, int quality)
 {
-    const float2 own = circles.at(p.x, p.y).xy();
     const float limit = search + 0.5;
     const int stride = max(to_int(ceil(search / quality)), 1);
     const int rows = to_int(limit) / stride + (stride > 1);
@@ -71,38 +72,39 @@ __device__ float4 gather(Image source, Image circles, Pixel p, float search, int
     float4 front = 0, rest = 0;
     float front_weight = 0, rest_weight = 0;
     for (int j = shift.y - rows * stride; j < limit; j += stride) {
-        const float half_width = sqrt(max(limit * limit - j * j, 0));
-        for (int i = shift.x - (to_int(half_width) + shift.x) / stride * stride; i < half_width; i += stride) {
-            const float distance = sqrt(float(i * i + j * j));
-            if (distance >= limit)
-                continue;
-            const float2 other = circles.at(p.x + i, p.y + j).xy();
-            const float nearer = saturate(own.x - other.x - 0.5);
-            const float area = max(pi * (other.y * other.y + 1.0 / 12), 1);
-            const float spread = nearer * coverage(other.y, distance) * (stride * stride) / area;
-            const float share = (1 - nearer) * coverage(own.y, distance);
-            if (spread == 0 && share == 0)
-                continue;
-            const float4 color = source.at(p.x + i, p.y + j);
-            front += color * spread;
-            front_weight += spread;
-            rest += color * share;
-            rest_weight += share;
+        if (abs(j) >= limit)
+            continue;
+        const int last = to_int(sqrt(limit * limit - j * j));
+        for (int i = shift.x - (last + shift.x) / stride * stride; i <= last; i += stride) {
+            const float inset = 0.5 - sqrt(float(i * i + j * j));
+            const float4 other = circles.at(p.x + i, p.y + j);
+            const float nearer = part(own.x - other.x - 0.5);
+            if (const float share = (1 - nearer) * part(own.y + inset); share > 0) {
+                rest += source.at(p.x + i, p.y + j) * share;
+                rest_weight += share;
+            }
+            if (nearer > 0 && other.y + inset > 0) {
+                const float spread = nearer * part(other.y + inset) * other.z * (stride * stride);
+                front += source.at(p.x + i, p.y + j) * spread;
+                front_weight += spread;
+            }
         }
     }
     const float4 behind = rest_weight > 0 ? rest / rest_weight : source.at(p.x, p.y);
-    return front / max(front_weight, 1) + behind * saturate(1 - front_weight);
+    return front / max(front_weight, 1) + behind * part(1 - front_weight);
 }
 
-__device__ float4 zdefocus(Image source, float4 depth, Image circles, float4 nearby, Pixel p, int math = 0,
+__device__ float4 zdefocus(Image source, float4 depth, Image circles, float4 nearest, Pixel p, int math = 0,
                            float focus = 10, float depth_of_field = 0, float size = 10, float max_size = 32,
                            int quality = 32, int output = 0)
 {
     const float4 color = source.at(p.x, p.y);
+    const float2 own = circles.at(p.x, p.y).xy();
     if (output == Setup) {
-        const float radius = circles.at(p.x, p.y).x;
-        const float3 tint = float3(radius < -0.5, abs(radius) <= 0.5, radius > 0.5);
+        const float3 tint = float3(own.x < -0.5, own.y <= 0.5, own.x > 0.5);
         return {tint * (0.1 * color.w + luminance(color)), color.w};
     }
-    return nearby.y > 0.5 ? gather(source, circles, p, nearby.y, quality) : color;
+    // No nearer pixel has a larger disc than both this one and the nearest.
+    const float search = max(own.y, -nearest.x);
+    return search > 0.5 ? gather(source, circles, p, own, search, quality) : color;
 }

@@ -42,6 +42,7 @@ TEST_P(Analysis, EqualizeGivesEachValueItsRank)
                }));
     const auto expected = [&](int x, int y) { return Color{rank(x, y), rank(x, y), rank(x, y), 1}; };
     EXPECT_TRUE(matches(comp.node("out", "equalize", {"in"}).render("out"), expected, 2e-3));
+    EXPECT_NEAR(comp.node("out", "equalize", {"in"}, R"({"gamma": 2})").render("out").at(0, 24)[1], 0.25, 2e-3);
 }
 
 TEST_P(Analysis, MatchGradeUndoesAGainAndAnOffset)

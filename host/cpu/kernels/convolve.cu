@@ -94,10 +94,11 @@ extern "C" void convolve_directly(const DirectArguments* arguments, int block_x,
         for (int n = max(row - kernel.height() + 1, 0); n < min(row + 1, tile.height()); ++n)
             add_kernel_row(inputs, weights[row - n], kernel.width(), tile.width(), sums[n]);
     }
-    for (int n = 0; n < tile.height(); ++n)
-        for_runs<1>(tile.width(), [&]<class R>(int i, R) {
-            store(address_of(arguments->target, tile.x + i, tile.y + n), load<Floats, typename R::Pixels>(sums[n] + i));
-        });
+    for (int n = 0; n < tile.height(); ++n) {
+        auto* output = reinterpret_cast<Quad*>(address_of(arguments->target, tile.x, tile.y + n));
+        for_runs<1>(tile.width(),
+                    [&]<class R>(int i, R) { store(output + i, load<Floats, typename R::Pixels>(sums[n] + i)); });
+    }
 }
 
 template <void step(const FourierArguments&, Team&, int, int)>

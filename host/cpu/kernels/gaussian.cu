@@ -10,10 +10,6 @@ constexpr int rows_at_once = 4;
 /// As many as leave registers for the loads.
 constexpr int vectors_at_once = sizeof(Wide) == 64 ? 4 : 2;
 
-struct alignas(Wide) Line {
-    Quad pixels[widest_line];
-};
-
 /// Stands for the rows beyond an edge that does not repeat.
 static Line zeros;
 
@@ -127,6 +123,26 @@ void shrink_columns(const Source& source, const Taps& taps, const Span& span, in
     });
 }
 
+inline void shrink_row(const Taps& taps, const Line& line, int count, Quad* output)
+{
+    // Several sums at once, as each addition waits for the one before.
+    constexpr int run = 4;
+    const int step = taps.step;
+    for (int i = 0; i < count; i += run) {
+        const Quad* inputs[run];
+        Quad sums[run];
+        for (int n = 0; n < run; ++n) {
+            inputs[n] = line.pixels + min(i + n, count - 1) * step;
+            sums[n] = empty_sum();
+        }
+        for (int tap = 0; tap <= 2 * taps.radius; ++tap)
+            for (int n = 0; n < run; ++n)
+                sums[n] = add_weighted(sums[n], taps.weights[tap], inputs[n][tap]);
+        for (int n = 0; n < run; ++n)
+            store(output + min(i + n, count - 1), sums[n]);
+    }
+}
+
 extern "C" void shrink(const SeparableArguments* arguments, int block_x, int block_y)
 {
     const auto& [source, target, tile_width, tile_height, horizontal, vertical] = *arguments;
@@ -139,18 +155,13 @@ extern "C" void shrink(const SeparableArguments* arguments, int block_x, int blo
             shrink_columns<Codec>(arguments->source, arguments->vertical, span, y, line);
         });
         span.extend(line.pixels);
-        for (int i = 0; i < tile.width(); ++i) {
-            Quad sum = empty_sum();
-            for (int tap = 0; tap <= 2 * horizontal.radius; ++tap)
-                sum = add_weighted(sum, horizontal.weights[tap], line.pixels[i * step + tap]);
-            store(address_of(target, tile.x + i, y), sum);
-        }
+        shrink_row(horizontal, line, tile.width(), reinterpret_cast<Quad*>(address_of(target, tile.x, y)));
     }
 }
 
-inline void enlarge_row(const EnlargeArguments& arguments, const Box& tile, int row, Line& line)
+inline void enlarge_row(const EnlargeArguments& arguments, const Box tile, int row, Line& line)
 {
-    const Phases& phases = arguments.horizontal;
+    const Phases phases = arguments.horizontal;
     const char* origin = address_of(arguments.source, 0, row);
     for (int x = tile.x; x < tile.r; ++x) {
         const float* weights = phases.weights[x & ((1 << phases.shift) - 1)];
@@ -166,7 +177,7 @@ inline void enlarge_row(const EnlargeArguments& arguments, const Box& tile, int 
 extern "C" void enlarge(const EnlargeArguments* arguments, int block_x, int block_y)
 {
     const Box tile = tile_of(arguments->target.box, arguments->tile_width, arguments->tile_height, block_x, block_y);
-    const Phases& phases = arguments->vertical;
+    const Phases phases = arguments->vertical;
     // A ring of the four rows in use.
     Line lines[4];
     int next_row = (tile.y >> phases.shift) - 1;

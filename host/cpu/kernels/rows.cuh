@@ -7,6 +7,10 @@ namespace pragmatte::primitives {
 
 constexpr int wide = pixels_in<Wide>;
 
+struct alignas(Wide) Line {
+    Quad pixels[widest_line];
+};
+
 /// Names a run of `count` vectors that stay in registers together.
 template <class Type, int count>
 struct Run {

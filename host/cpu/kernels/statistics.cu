@@ -37,16 +37,25 @@ struct alignas(Wide) Lanes {
     }
 };
 
+inline void add_values(Lanes& lanes, const float* values, int count)
+{
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#endif
+    for (int i = 0; i < count; ++i)
+        lanes.set(i, with_value(lanes.get(i), values[i]));
+}
+
 extern "C" void tally_rows(const StatisticsArguments* statistics, int block, int)
 {
     Lanes lanes;
     for (int i = 0; i < statistics_lanes; ++i)
         lanes.set(i, empty_tally());
     for (int y = statistics->area.y + block; y < statistics->area.t; y += statistics->blocks) {
-        for_pieces<piece>(statistics->source, statistics->area, y, [&](const float* __restrict values, int, int count) {
-            for (int i = 0; i < 4 * count; ++i)
-                lanes.set(i, with_value(lanes.get(i), values[i]));
-        });
+        for_pieces<piece>(statistics->source, statistics->area, y,
+                          [&](const float* values, int, int count) { add_values(lanes, values, 4 * count); });
     }
     for (int channel = 0; channel < 4; ++channel)
         reinterpret_cast<Tally*>(statistics->tallies)[4 * block + channel] = lanes.fold(channel);

@@ -52,19 +52,34 @@ struct EnlargeArguments {
 
 enum class Reduction : int { Mean, Maximum, Minimum };
 
-/// How many lines one block takes on the CPU.
-constexpr int window_block_rows = 4;
-constexpr int window_block_columns = 256;
-
-/// One axis of box, dilate or erode. The source holds all of the target's lines.
-struct WindowArguments {
-    Source source;
-    Storage target;
+/// One axis of box, dilate or erode.
+struct Window {
     Reduction reduction;
-    int vertical;
     int radius;
     /// How much the two pixels just beyond the radius count.
     float fraction;
+};
+
+/// Windows that reach no further are computed pixel by pixel, both axes in one launch.
+constexpr int short_window_reach = 5;
+
+struct ShortWindowArguments {
+    Source source;
+    Storage target;
+    int tile_width, tile_height;
+    Window horizontal, vertical;
+};
+
+/// How many lines one block slides along on the CPU.
+constexpr int slide_block_rows = 4;
+constexpr int slide_block_columns = 512;
+
+/// The source holds all of the target's lines.
+struct SlideArguments {
+    Source source;
+    Storage target;
+    Window window;
+    int vertical;
     /// The segments that the target's windows start in: see window.cuh.
     int first_segment, segments;
     /// On the CPU, how many segments one block takes.

@@ -13,24 +13,32 @@ template <class Codec, class Pixels, int most>
 class Lines {
 public:
     /// `line` is the first line's coordinate on the other axis.
-    PRAGMATTE_INLINE Lines(const WindowArguments& window, int line, int count) : count_(count)
+    PRAGMATTE_INLINE Lines(const SlideArguments& slide, int line, int count) : count_(count)
     {
-        const Storage& source = window.source.storage;
-        const Box& limits = window.source.limits;
-        const bool vertical = window.vertical;
+        const Storage& source = slide.source.storage;
+        const Box& limits = slide.source.limits;
+        const bool vertical = slide.vertical;
         begin = vertical ? source.box.y : source.box.x;
         end = vertical ? source.box.t : source.box.r;
         low_ = vertical ? limits.y : limits.x;
         high_ = vertical ? limits.t : limits.r;
         source_ = Walk::template of<Codec>(source, vertical, line);
-        target_ = Walk::template of<Floats>(window.target, vertical, line);
+        target_ = Walk::template of<Floats>(slide.target, vertical, line);
     }
 
     template <class Action>
     PRAGMATTE_INLINE void each(Action action) const
     {
-        for (int line = 0; line < (most == 1 ? 1 : count_); ++line)
-            action(line);
+        // A few lines are unrolled, so that their running values stay in registers.
+        if constexpr (most <= 4) {
+            PRAGMATTE_UNROLL
+            for (int line = 0; line < most; ++line)
+                if (line == 0 || line < count_)
+                    action(line);
+        } else {
+            for (int line = 0; line < count_; ++line)
+                action(line);
+        }
     }
 
     PRAGMATTE_INLINE bool stores(int i) const { return i >= begin && i < end; }
@@ -65,103 +73,124 @@ private:
     Walk source_, target_;
 };
 
-/// In a maximum or minimum, a NaN loses to any number.
-template <Reduction reduction, class Pixels>
-PRAGMATTE_INLINE Pixels combine(Pixels first, Pixels second)
-{
-    if constexpr (reduction == Reduction::Mean)
-        return first + second;
-    else if constexpr (reduction == Reduction::Maximum)
-        return lanewise([](auto a, auto b) { return (b > a) | (a != a) ? b : a; }, first, second);
-    else
-        return lanewise([](auto a, auto b) { return (b < a) | (a != a) ? b : a; }, first, second);
-}
+template <Reduction kind>
+struct Reducer {
+    Window window;
 
-/// Completes the window around `i`, given its stored part.
-template <Reduction reduction, class Pixels, class AnyLines>
-PRAGMATTE_INLINE Pixels finish(const WindowArguments& window, const AnyLines& lines, int i, int line, Pixels value)
-{
-    const int low = i - window.radius;
-    const int high = i + window.radius;
-    const auto add_repeated = [&](int position, int count) {
-        const Pixels edge = lines.anywhere(position, line);
-        value =
-            reduction == Reduction::Mean ? add_weighted(value, float(count), edge) : combine<reduction>(value, edge);
-    };
-    if (low < lines.begin)
-        add_repeated(low, min(lines.begin, high + 1) - low);
-    if (high >= lines.end)
-        add_repeated(high, high + 1 - max(lines.end, low));
+    /// Combined with anything, it gives that thing.
+    template <class Pixels>
+    PRAGMATTE_INLINE static Pixels nothing()
+    {
+        return kind == Reduction::Mean ? empty_sum<Pixels>() : splat<Pixels>(NAN);
+    }
 
-    if (window.fraction > 0) {
-        const Pixels beyond = combine<reduction>(lines.anywhere(low - 1, line), lines.anywhere(high + 1, line));
-        if constexpr (reduction == Reduction::Mean) {
-            value = add_weighted(value, window.fraction, beyond);
-        } else {
-            const Pixels wider = combine<reduction>(value, beyond);
-            const Pixels mixed = add_weighted(value * (1 - window.fraction), window.fraction, wider);
-            value = lanewise([](auto a, auto b, auto both) { return a == b ? a : both; }, value, wider, mixed);
+    /// In a maximum or minimum, a NaN loses to any number.
+    template <class Pixels>
+    PRAGMATTE_INLINE static Pixels combine(Pixels first, Pixels second)
+    {
+        if constexpr (kind == Reduction::Mean)
+            return first + second;
+        else if constexpr (kind == Reduction::Maximum)
+            return lanewise([](auto a, auto b) { return a == a ? (b > a ? b : a) : b; }, first, second);
+        else
+            return lanewise([](auto a, auto b) { return a == a ? (b < a ? b : a) : b; }, first, second);
+    }
+
+    template <class Pixels>
+    PRAGMATTE_INLINE static Pixels repeat(Pixels value, Pixels repeated, int count)
+    {
+        return kind == Reduction::Mean ? add_weighted(value, float(count), repeated) : combine(value, repeated);
+    }
+
+    /// The result, from what lies within the radius. `input` takes an offset from the window's middle.
+    template <class Pixels, class Input>
+    PRAGMATTE_INLINE Pixels finish(Pixels value, Input input) const
+    {
+        if (window.fraction > 0) {
+            const Pixels beyond = combine(input(-window.radius - 1), input(window.radius + 1));
+            if constexpr (kind == Reduction::Mean) {
+                value = add_weighted(value, window.fraction, beyond);
+            } else {
+                const Pixels wider = combine(value, beyond);
+                const Pixels mixed = add_weighted(value * (1 - window.fraction), window.fraction, wider);
+                value = lanewise([](auto a, auto b, auto both) { return a == b ? a : both; }, value, wider, mixed);
+            }
         }
-    }
-    return reduction == Reduction::Mean ? value / (float(2 * window.radius + 1) + 2 * window.fraction) : value;
-}
-
-/// Makes the outputs from `first` to `last`, whose windows all start within the segment that ends at `cut`.
-template <Reduction reduction, class Codec, class Pixels, int most>
-PRAGMATTE_INLINE void slide(const WindowArguments& window, const Lines<Codec, Pixels, most>& lines, int cut, int first,
-                            int last)
-{
-    const int radius = window.radius;
-    const Pixels nothing = reduction == Reduction::Mean ? empty_sum<Pixels>() : splat<Pixels>(NAN);
-    Pixels before[most], after[most];
-    lines.each([&](int line) { before[line] = after[line] = nothing; });
-    const auto extend = [&](Pixels* running, int i) {
-        lines.each([&](int line) { running[line] = combine<reduction>(running[line], lines.stored(i, line)); });
-    };
-
-    // Each window's part before the cut waits in its output; the first's is still in `before` when it is needed.
-    for (int i = min(cut, lines.end) - 1; i >= max(last - radius + 1, lines.begin); --i)
-        extend(before, i);
-    for (int i = last; i >= first; --i) {
-        if (i - radius < cut && lines.stores(i - radius))
-            extend(before, i - radius);
-        if (i > first)
-            lines.each([&](int line) { store_bits(lines.output(i, line), before[line]); });
+        return kind == Reduction::Mean ? value / (float(2 * window.radius + 1) + 2 * window.fraction) : value;
     }
 
-    for (int i = max(cut, lines.begin); i < min(first + radius, lines.end); ++i)
-        extend(after, i);
-    for (int i = first; i <= last; ++i) {
-        if (lines.stores(i + radius))
-            extend(after, i + radius);
-        lines.each([&](int line) {
-            const Pixels start = i > first ? load<Floats, Pixels>(lines.output(i, line)) : before[line];
-            const Pixels value = combine<reduction>(start, after[line]);
-            store(lines.output(i, line), finish<reduction>(window, lines, i, line, value));
-        });
+    /// A short window, pixel by pixel.
+    template <class Input>
+    PRAGMATTE_INLINE auto reduce(Input input) const
+    {
+        auto value = input(-window.radius);
+        for (int offset = 1 - window.radius; offset <= window.radius; ++offset)
+            value = combine(value, input(offset));
+        return finish(value, input);
     }
-}
+};
 
-template <class AnyLines>
-PRAGMATTE_INLINE void slide_any(const WindowArguments& window, const AnyLines& lines, int cut, int first, int last)
+template <class Action>
+PRAGMATTE_INLINE void with_reducer(Window window, Action action)
 {
     if (window.reduction == Reduction::Mean)
-        slide<Reduction::Mean>(window, lines, cut, first, last);
+        action(Reducer<Reduction::Mean>{window});
     else if (window.reduction == Reduction::Maximum)
-        slide<Reduction::Maximum>(window, lines, cut, first, last);
+        action(Reducer<Reduction::Maximum>{window});
     else
-        slide<Reduction::Minimum>(window, lines, cut, first, last);
+        action(Reducer<Reduction::Minimum>{window});
 }
 
-/// Makes the target's outputs of one segment, counted from the target's first.
-template <class AnyLines>
-PRAGMATTE_INLINE void slide_segment(const WindowArguments& window, const AnyLines& lines, int segment)
+PRAGMATTE_INLINE int reach_of(Window window)
 {
-    const Box& box = window.target.box;
-    const int cut = (window.first_segment + segment) * (2 * window.radius + 1);
-    const int first = max(cut - window.radius, window.vertical ? box.y : box.x);
-    const int last = min(cut + window.radius, (window.vertical ? box.t : box.r) - 1);
-    slide_any(window, lines, cut, first, last);
+    return window.radius + (window.fraction > 0);
+}
+
+/// Makes the target's outputs whose windows start in one segment, counted from the target's first.
+template <Reduction kind, class Codec, class Pixels, int most>
+PRAGMATTE_INLINE void slide_segment(const SlideArguments& slide, const Reducer<kind> reducer,
+                                    const Lines<Codec, Pixels, most> lines, int segment)
+{
+    const Box& box = slide.target.box;
+    const int radius = reducer.window.radius;
+    const int cut = (slide.first_segment + segment) * (2 * radius + 1);
+    const int first = max(cut - radius, slide.vertical ? box.y : box.x);
+    const int last = min(cut + radius, (slide.vertical ? box.t : box.r) - 1);
+    Pixels running[most];
+    const auto restart = [&] { lines.each([&](int line) { running[line] = reducer.template nothing<Pixels>(); }); };
+    const auto extend = [&](int i) {
+        lines.each([&](int line) { running[line] = reducer.combine(running[line], lines.stored(i, line)); });
+    };
+
+    // Each window's part before the cut waits in its output.
+    restart();
+    for (int i = min(cut, lines.end) - 1; i >= max(last - radius + 1, lines.begin); --i)
+        extend(i);
+    for (int i = last; i >= first; --i) {
+        if (i - radius < cut && lines.stores(i - radius))
+            extend(i - radius);
+        lines.each([&](int line) { store_bits(lines.output(i, line), running[line]); });
+    }
+
+    restart();
+    for (int i = max(cut, lines.begin); i < min(first + radius, lines.end); ++i)
+        extend(i);
+    for (int i = first; i <= last; ++i) {
+        if (lines.stores(i + radius))
+            extend(i + radius);
+        // Beyond either end of what is stored, all pixels are alike.
+        const int before = min(lines.begin, i + radius + 1) - (i - radius);
+        const int after = i + radius + 1 - max(lines.end, i - radius);
+        lines.each([&](int line) {
+            const auto input = [&](int offset) { return lines.anywhere(i + offset, line); };
+            Pixels value = reducer.combine(load<Floats, Pixels>(lines.output(i, line)), running[line]);
+            if (before > 0)
+                value = reducer.repeat(value, input(-radius), before);
+            if (after > 0)
+                value = reducer.repeat(value, input(radius), after);
+            store(lines.output(i, line), reducer.finish(value, input));
+        });
+    }
 }
 
 } // namespace pragmatte::primitives
