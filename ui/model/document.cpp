@@ -151,6 +151,27 @@ void Document::reset(Graph graph)
     ++picture_revision_;
 }
 
+void Document::rewrite(const std::function<void(Graph&)>& change)
+{
+    for (std::vector<Patch>* steps : {&done_, &undone_}) {
+        for (Patch& patch : *steps) {
+            Graph part{graph_->file, patch.project.value_or(Value::Object{})};
+            for (const auto& [name, node] : patch.nodes)
+                if (node)
+                    part.nodes.emplace(name, *node);
+            change(part);
+            for (auto& [name, node] : part.nodes)
+                patch.nodes[name] = std::move(node);
+            if (patch.project)
+                patch.project = std::move(part.project);
+        }
+    }
+    Graph next = *graph_;
+    change(next);
+    const Patch changed = difference(next, *graph_);
+    publish(std::move(next), changed);
+}
+
 void Document::mark_saved(const std::string& file)
 {
     end_gesture();

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,6 +50,9 @@ public:
 
     /// Starts afresh, with no history and nothing to save.
     void reset(Graph graph);
+    /// Changes each node and the project, now and throughout the history, without a step: for what must follow the
+    /// graph to another folder.
+    void rewrite(const std::function<void(Graph&)>& change);
     /// Notes that the graph is now in this file.
     void mark_saved(const std::string& file);
     bool modified() const { return saved_at_ != done_.size(); }

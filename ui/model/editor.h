@@ -1,17 +1,22 @@
 // Everything that the panels share. They draw it and send it edits; tests drive it without a window.
 #pragma once
 
+#include "host/color/config.h"
+#include "host/evaluate/picture.h"
 #include "host/execute/renderer.h"
+#include "host/geometry/matrix.h"
+#include "host/graph/group.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
 #include "host/library/library.h"
 #include "ui/model/document.h"
 #include "ui/model/mailbox.h"
+#include "ui/model/requests.h"
 #include "ui/model/settings.h"
 
 #include <array>
 #include <cstdint>
-#include <exception>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -47,7 +52,7 @@ struct NodeProblem {
     std::string message;
 };
 
-/// By node.
+/// By path.
 using Problems = std::map<std::string, NodeProblem, std::less<>>;
 
 struct Message {
@@ -60,12 +65,31 @@ struct Message {
 struct Eyedropper {
     /// Who asked, such as `grade1.white`.
     std::string owner;
-    /// The viewer samples this node's picture, so that a pick does not feed back; if empty, the viewed one.
+    /// The viewer samples the picture at this path, so that a pick does not feed back; if empty, the viewed one.
     std::string source;
     std::function<void(const std::array<float, 4>& color)> pick;
 };
 
-/// For the UI thread only, except `mailbox`.
+/// What is known of a node's picture without its pixels.
+struct Inspection {
+    std::string path;
+    /// Empty if the node cannot be evaluated.
+    Format format;
+    Box box;
+    std::vector<std::string> channels;
+    Metadata metadata;
+    /// An open input has none.
+    std::vector<std::vector<std::string>> input_channels;
+    std::vector<std::string> mask_channels;
+    /// The project's; null if it cannot be read.
+    std::shared_ptr<const ColorConfig> color_config;
+};
+
+/// What a node's `op` stands for, a group's own inputs and parameters included; null if nothing valid.
+OperatorHandle find_operator(const Node& node, const Library& library);
+
+/// For the UI thread only, except `mailbox`. It shows one graph at a time: the document's, or that of a group that was
+/// entered. Names are those of that graph, except where they are called paths, as evaluation needs them.
 class Editor {
 public:
     Editor(std::shared_ptr<const Library> library, std::shared_ptr<Engine> engine, Settings remembered = Settings());
@@ -77,8 +101,12 @@ public:
     NodeNames selection;
     /// The node whose properties and viewer handles show; empty for none.
     std::string current;
-    /// The nodes in the viewer, A then B; empty for none.
+    /// Where in the node graph a new node goes, if it is wired to nothing.
+    Point spot;
+    /// The paths of the nodes in the viewer, A then B; empty for none.
     std::array<std::string, 2> viewed;
+    /// Which of the two the viewer shows.
+    int shown = 0;
     int frame = 1;
     std::optional<Eyedropper> eyedropper;
     Fusion fusion = Fusion::WhenCompiled;
@@ -88,15 +116,45 @@ public:
     std::vector<KernelReport> kernels;
     /// What the viewer's last render ran into. It replaces them all each time.
     Problems render_problems;
+    /// What checking the whole graph found; the project's own are under the empty name.
+    Problems graph_problems;
+    /// By operator: why the newest version of its file is not in use.
+    std::map<std::string, std::string, std::less<>> operator_errors;
+    /// Of the current node, a moment after each change.
+    Inspection inspection;
+
+    std::deque<Question> questions;
+    std::optional<FileRequest> file_request;
+    /// The Writes to offer for rendering; none stands for all.
+    std::optional<std::vector<std::string>> render_request;
+    /// The title of a panel to bring to the front.
+    std::string panel_request;
+    /// The user wants to type a new name for the current node.
+    bool rename_request = false;
+
     /// Work in progress, for the status bar, by who does it: {"viewer", "Rendering"}. Erase it when done.
     std::map<std::string, std::string> activities;
 
-    const Graph& graph() const { return document.graph(); }
+    /// The reference lasts until the next edit.
+    const Graph& graph() const;
+    /// The path of the group that is shown; empty for the document's own graph.
+    const std::string& scope() const { return scope_; }
+    /// That group, without its nodes.
+    const Group& scope_group() const;
+    void enter(const std::string& scope);
+    std::string path_of(const std::string& node) const;
+    /// The shown node that is, or holds, the node at a path; empty if there is none.
+    std::string name_in_scope(const std::string& path) const;
+
     const Library& library() const { return *library_; }
     Scene scene() const;
     /// The project's settings, or the defaults while they are invalid.
     const Project& project() const;
 
+    /// Null if there is none.
+    const Node* find(const std::string& node) const;
+    /// The worst that is known of a node, or inside it.
+    std::optional<NodeProblem> problem_of(const std::string& node) const;
     /// Null for an unknown node or operator.
     OperatorHandle operator_of(const std::string& node) const;
     /// A node's values at the current frame; nothing if they cannot be worked out.
@@ -104,12 +162,30 @@ public:
     /// The frames at which the selected nodes have keys, in order.
     std::vector<double> key_frames() const;
 
-    /// Edits the document. An Error that `change` throws becomes a message, and the result is false.
+    /// Edits the shown graph. An Error that `change` throws becomes a message, and the result is false.
     bool edit(const std::string& label, const std::function<void(Graph&)>& change, Undo undo = Undo::Step);
+    /// The same, with the shown group's inputs, output and promoted parameters.
+    bool edit_group(const std::string& label, const std::function<void(Graph&, Group&)>& change,
+                    Undo undo = Undo::Step);
     /// Sets a number or vector as a slider or a handle does: an animated component gets a key at the current frame.
     void set_numbers(const std::string& node, const std::string& parameter, const std::vector<double>& numbers,
                      Undo undo = Undo::Step);
 
+    /// Selects only this node, and makes it current.
+    void select(const std::string& node);
+    /// Drops the names of nodes that an edit or an undo has removed.
+    void forget_missing_nodes();
+
+    /// Forgets all about the nodes of the last graph, once the document has another.
+    void start_over();
+    /// Counts those, so that panels can frame the new graph.
+    int graphs_opened() const { return graphs_opened_; }
+
+    /// Has everything looked at again, after files on disk may have changed.
+    void files_changed();
+    int file_changes() const { return file_changes_; }
+    /// For flags such as `--var`, which hold for this session's pictures and are not saved.
+    void override_project(std::function<void(Graph&)> change);
     void set_library(std::shared_ptr<const Library> library);
     /// Call with what a render on `engine` threw. After a failure of the GPU the editor saves the work aside, says so,
     /// and carries on with the CPU.
@@ -120,12 +196,39 @@ public:
     const std::vector<Message>& messages() const { return messages_; }
 
 private:
+    /// The document's graph with the overrides, and its project.
+    struct Effective {
+        std::uint64_t revision = 0;
+        GraphSnapshot graph;
+        Project project;
+    };
+
+    struct Inside {
+        std::uint64_t revision = 0;
+        Graph graph;
+        Group group;
+    };
+
+    /// Working out a group's operator takes too long to repeat on each frame.
+    struct GroupOperator {
+        Value stated;
+        OperatorHandle op;
+    };
+
+    const Effective& effective() const;
+    const Inside& inside() const;
+
     std::shared_ptr<const Library> library_;
     std::shared_ptr<Engine> engine_;
     std::uint64_t setup_revision_ = 0;
+    int graphs_opened_ = 0;
+    int file_changes_ = 0;
     std::vector<Message> messages_;
-    mutable Project project_;
-    mutable std::uint64_t project_revision_ = 0;
+    std::function<void(Graph&)> override_;
+    std::string scope_;
+    mutable Effective effective_;
+    mutable Inside inside_;
+    mutable std::map<std::string, GroupOperator> group_operators_;
 };
 
 } // namespace pragmatte

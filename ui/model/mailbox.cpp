@@ -40,17 +40,20 @@ std::optional<Mailbox::Clock::time_point> Mailbox::next_wake() const
     return next_wake_;
 }
 
-void Mailbox::deliver()
+bool Mailbox::deliver()
 {
+    bool due = false;
     std::vector<std::function<void()>> messages;
     {
         const std::lock_guard lock(mutex_);
         messages.swap(messages_);
+        due = !messages.empty() || (next_wake_ && *next_wake_ <= Clock::now());
         // Whoever wanted a later frame asks again during this one.
         next_wake_.reset();
     }
     for (const auto& message : messages)
         message();
+    return due;
 }
 
 } // namespace pragmatte

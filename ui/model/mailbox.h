@@ -24,7 +24,8 @@ public:
     /// For the event loop: how to interrupt its sleep, when to end it, and running what was posted.
     void on_wake(std::function<void()> interrupt);
     std::optional<Clock::time_point> next_wake() const;
-    void deliver();
+    /// Returns whether a frame had been asked for by now.
+    bool deliver();
 
 private:
     mutable std::mutex mutex_;

@@ -3,8 +3,11 @@
 #pragma once
 
 #include "ui/model/editor.h"
+#include "ui/model/parameter_edits.h"
+#include "ui/widgets/controls.h"
 
 #include <string>
+#include <vector>
 
 namespace pragmatte {
 
@@ -17,11 +20,24 @@ struct ParameterRow {
     /// At the current frame.
     const ParameterValue& value;
     float width;
+    /// A widget notes here which of its fields the pointer is over, for the row's menu.
+    Component* pointed_at = nullptr;
 
     /// `properties.PARAMETER`, for the names of controls.
     std::string name() const;
     /// Takes the value as a graph file states it.
     void set(const Value& stated, Undo undo = Undo::Step) const;
+    /// As Editor::set_numbers; a drag is one step.
+    void set_numbers(const std::vector<double>& numbers, Change change = Change::Entered) const;
+    /// Tells keys and expressions from constants.
+    ImU32 ink(int component) const;
+    /// Number fields side by side, for `count` components from `first`. `letters` has a prefix for each component.
+    void number_fields(int first, int count, float total_width, std::string_view letters = {}) const;
+    /// One field that sets the first `count` components alike.
+    void ganged_field(int count, float field_width) const;
+    /// A button that parts such a field into one for each, as unequal values always are, or joins them again.
+    void split_button(int count) const;
+    bool is_split(int count) const;
 };
 
 struct ParameterWidget {
@@ -34,5 +50,7 @@ struct ParameterWidget {
 };
 
 bool register_parameter_widget(const ParameterWidget& widget);
+/// Null if none suits.
+const ParameterWidget* widget_for(const Operator& op, const ParameterDefinition& parameter);
 
 } // namespace pragmatte

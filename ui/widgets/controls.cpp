@@ -1,9 +1,11 @@
 #include "ui/widgets/controls.h"
 
+#include "ui/widgets/hotkey.h"
 #include "ui/widgets/landmarks.h"
 
 #include <algorithm>
 #include <cfloat>
+#include <vector>
 
 namespace pragmatte {
 namespace {
@@ -43,6 +45,13 @@ void push_menu_spacing()
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(14, 8));
 }
 
+void close_on_escape()
+{
+    const bool innermost = GImGui->OpenPopupStack.Size == GImGui->BeginPopupStack.Size;
+    if (innermost && hotkey("Escape"))
+        ImGui::CloseCurrentPopup();
+}
+
 std::optional<int> menu_entries(const std::string& name, std::string_view shown, std::span<const std::string> entries)
 {
     std::optional<int> picked;
@@ -59,6 +68,35 @@ std::optional<int> menu_entries(const std::string& name, std::string_view shown,
             ImGui::SetItemDefaultFocus();
         draw_text({corner, corner + size}, entry, color::text);
     }
+    return picked;
+}
+
+/// The list of a menu, under or over its closed control.
+std::optional<int> drop_down(const std::string& name, const ImRect& place, bool clicked, std::string_view shown,
+                             std::span<const std::string> entries)
+{
+    if (clicked)
+        ImGui::OpenPopup(name.c_str());
+    if (!ImGui::IsPopupOpen(name.c_str()))
+        return std::nullopt;
+
+    const float screen = ImGui::GetIO().DisplaySize.y;
+    const float wanted = static_cast<float>(entries.size()) * (ImGui::GetTextLineHeight() + px(8)) + px(10);
+    const bool below = screen - place.Max.y >= std::min(wanted, place.Min.y);
+    float widest = place.GetWidth();
+    for (const std::string& entry : entries)
+        widest = std::max(widest, text_size(entry).x + px(34));
+    const float left = std::max(0.0f, std::min(place.Min.x, ImGui::GetIO().DisplaySize.x - widest));
+    ImGui::SetNextWindowPos({left, below ? place.Max.y + px(2) : place.Min.y - px(2)}, 0, {0, below ? 0.0f : 1.0f});
+    ImGui::SetNextWindowSizeConstraints({place.GetWidth(), 0},
+                                        {FLT_MAX, (below ? screen - place.Max.y : place.Min.y) - px(8)});
+    const ImGuiLastItemData closed_menu = GImGui->LastItemData;
+    std::optional<int> picked;
+    if (begin_popup(name.c_str())) {
+        picked = menu_entries(name, shown, entries);
+        end_popup();
+    }
+    GImGui->LastItemData = closed_menu;
     return picked;
 }
 
@@ -91,11 +129,12 @@ bool toggle_button(const std::string& name, std::string_view text, std::string_v
     return state.clicked;
 }
 
-bool checkbox(const std::string& name, bool& on)
+bool checkbox(const std::string& name, bool& on, std::string_view text)
 {
-    const Press state = press(name, px(17));
+    const Press state = press(name, px(17) + (text.empty() ? 0 : px(7) + text_size(text).x));
+    draw_text(state.place, text, color::text, 1);
     on = on != state.clicked;
-    const ImVec2 corner = ImFloor(state.place.GetCenter() - px(17, 17) / 2);
+    const ImVec2 corner = {state.place.Min.x, ImFloor(state.place.GetCenter().y - px(17) / 2)};
     const ImRect box(corner, corner + px(17, 17));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     fill(box, on ? color::accent : color::field);
@@ -136,9 +175,7 @@ bool begin_popup(const char* name)
 {
     push_menu_spacing();
     if (ImGui::BeginPopup(name, ImGuiWindowFlags_NoMove)) {
-        const bool innermost = GImGui->OpenPopupStack.Size == GImGui->BeginPopupStack.Size;
-        if (innermost && ImGui::IsKeyPressedMap(ImGuiKey_Escape))
-            ImGui::CloseCurrentPopup();
+        close_on_escape();
         return true;
     }
     ImGui::PopStyleVar(2);
@@ -151,11 +188,14 @@ void end_popup()
     ImGui::PopStyleVar(2);
 }
 
-bool begin_submenu(const std::string& text, bool enabled)
+void submenu(const std::string& text, bool enabled, const std::function<void()>& entries)
 {
-    const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset);
-    landmark("menu." + text, {corner, corner + text_size(text)});
-    return ImGui::BeginMenu(text.c_str(), enabled);
+    if (ImGui::BeginMenu(text.c_str(), enabled)) {
+        close_on_escape();
+        entries();
+        ImGui::EndMenu();
+    }
+    landmark("menu." + text);
 }
 
 bool menu_item(const std::string& text, const std::string& chord, bool checked, bool enabled)
@@ -174,29 +214,27 @@ std::optional<int> menu(const std::string& name, std::string_view shown, std::sp
     draw_text({place.Min + px(8, 0), place.Max - px(20, 0)}, shown, color::text);
     draw_icon(*ImGui::GetWindowDrawList(), Icon::Down, {place.Max.x - px(11), place.GetCenter().y}, px(12),
               ImGui::GetColorU32(color::dim_text));
-    if (state.clicked)
-        ImGui::OpenPopup(name.c_str());
-    if (!ImGui::IsPopupOpen(name.c_str()))
-        return std::nullopt;
+    return drop_down(name, place, state.clicked, shown, entries);
+}
 
-    const float screen = ImGui::GetIO().DisplaySize.y;
-    const float wanted = static_cast<float>(entries.size()) * (ImGui::GetTextLineHeight() + px(8)) + px(10);
-    const bool below = screen - place.Max.y >= std::min(wanted, place.Min.y);
-    float widest = place.GetWidth();
-    for (const std::string& entry : entries)
-        widest = std::max(widest, text_size(entry).x + px(34));
-    const float left = std::max(0.0f, std::min(place.Min.x, ImGui::GetIO().DisplaySize.x - widest));
-    ImGui::SetNextWindowPos({left, below ? place.Max.y + px(2) : place.Min.y - px(2)}, 0, {0, below ? 0.0f : 1.0f});
-    ImGui::SetNextWindowSizeConstraints({place.GetWidth(), 0},
-                                        {FLT_MAX, (below ? screen - place.Max.y : place.Min.y) - px(8)});
-    const ImGuiLastItemData closed_menu = GImGui->LastItemData;
-    std::optional<int> picked;
-    if (begin_popup(name.c_str())) {
-        picked = menu_entries(name, shown, entries);
-        end_popup();
-    }
-    GImGui->LastItemData = closed_menu;
-    return picked;
+bool suggesting_field(const std::string& name, std::string& text, std::span<const std::string> suggestions, float width,
+                      const std::string& hint)
+{
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImRect place(corner, corner + ImVec2(width, ImGui::GetFrameHeight()));
+    fill(place, color::field);
+    const bool typed = text_field(name, text, width - px(22), hint);
+    ImGui::SameLine(0, 0);
+    const Press state = press(name + ".list", px(22));
+    draw_icon(*ImGui::GetWindowDrawList(), Icon::Down, state.place.GetCenter(), px(12),
+              ImGui::GetColorU32(flat_ground(state, false)));
+    std::vector<std::string> entries{hint};
+    entries.insert(entries.end(), suggestions.begin(), suggestions.end());
+    const std::optional<int> picked =
+        drop_down(name + ".list", place, state.clicked, text.empty() ? hint : text, entries);
+    if (picked)
+        text = *picked == 0 ? std::string() : entries[*picked];
+    return typed || picked;
 }
 
 void begin_toolbar(const char* name)

@@ -6,6 +6,7 @@
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,7 +20,8 @@ void label(std::string_view text, ImU32 ink = color::text, Font face = Font::Reg
 void paragraph(std::string_view text, ImU32 ink = color::text, Font face = Font::Regular);
 ImVec2 text_size(std::string_view text, Font face = Font::Regular);
 /// One line, centred vertically in `place`, and cut short with an ellipsis. `align` is 0 for left and 1 for right.
-void draw_text(const ImRect& place, std::string_view text, ImU32 ink, float align = 0, Font face = Font::Regular);
+void draw_text(const ImRect& place, std::string_view text, ImU32 ink, float align = 0, Font face = Font::Regular,
+               float zoom = 1);
 
 /// For the last item, once the pointer has rested on it.
 void tooltip(std::string_view text);
@@ -30,7 +32,7 @@ std::optional<double> tooltip_delay();
 
 enum class Emphasis { Plain, Primary };
 bool button(const std::string& name, std::string_view text, Emphasis emphasis = Emphasis::Plain, float width = 0);
-bool checkbox(const std::string& name, bool& on);
+bool checkbox(const std::string& name, bool& on, std::string_view text = {});
 /// A row of tabs across the window. Returns the one that was clicked.
 std::optional<int> tab_bar(const std::string& name, std::span<const std::string> titles, int shown);
 
@@ -45,10 +47,11 @@ std::optional<int> menu(const std::string& name, std::string_view shown, std::sp
 
 /// An entry of an open menu; its landmark is `menu.TEXT`.
 bool menu_item(const std::string& text, const std::string& chord = {}, bool checked = false, bool enabled = true);
-/// As ImGui's BeginPopup and BeginMenu, with a menu's spacing; end them with `end_popup` and `ImGui::EndMenu`.
+/// As ImGui's BeginPopup, with a menu's spacing. Escape closes it.
 bool begin_popup(const char* name);
 void end_popup();
-bool begin_submenu(const std::string& text, bool enabled = true);
+/// In a menu or the menu bar. `entries` draws them while it is open.
+void submenu(const std::string& text, bool enabled, const std::function<void()>& entries);
 
 struct NumberStyle {
     /// With a range the field is a slider, filled up to its value.
@@ -58,6 +61,8 @@ struct NumberStyle {
     /// A dim word at the left, such as `x`.
     std::string_view prefix;
     ImU32 prefix_ink = color::faint_text;
+    /// What a pixel of drag adds without a range; 0 goes by the size of the number.
+    double step = 0;
 };
 
 enum class Change { None, Dragged, Entered };
@@ -70,6 +75,9 @@ std::string number_text(double value, int digits = 5);
 
 /// Reports a change when the user presses Enter or leaves the field.
 bool text_field(const std::string& name, std::string& text, float width, std::string_view hint = {});
+/// A text field with a menu of likely texts. The menu's first entry is the hint, which stands for no text.
+bool suggesting_field(const std::string& name, std::string& text, std::span<const std::string> suggestions, float width,
+                      const std::string& hint);
 /// Puts the keyboard in the field of that name that is drawn next, with its text selected.
 void focus_field(const std::string& name);
 /// A text field of several lines, where Enter starts a new one.

@@ -15,6 +15,11 @@ std::optional<Report> report;
 
 } // namespace
 
+bool reporting()
+{
+    return report.has_value();
+}
+
 void landmark(std::string_view name, const ImRect& place)
 {
     if (report)

@@ -9,6 +9,8 @@
 
 namespace pragmatte {
 
+/// For names that take work to put together.
+bool reporting();
 void landmark(std::string_view name, const ImRect& place);
 /// The last ImGui item.
 void landmark(std::string_view name);

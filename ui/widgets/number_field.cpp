@@ -27,6 +27,18 @@ struct Interaction {
     double per_pixel = 0;
 } interaction;
 
+/// A range of millions only sets limits.
+bool is_slider(const NumberStyle& style)
+{
+    return style.range && style.range->high > style.range->low && style.range->high - style.range->low < 1e6;
+}
+
+/// A number at such a limit stands for no limit at all.
+bool is_unbounded(double value, const NumberStyle& style)
+{
+    return style.range && std::abs(value) >= 1e6 && (value == style.range->low || value == style.range->high);
+}
+
 double constrained(double value, const NumberStyle& style)
 {
     if (style.whole)
@@ -91,9 +103,11 @@ Change type(const std::string& name, double& value, float width, const NumberSty
 
 double drag_rate(double value, float width, const NumberStyle& style)
 {
-    if (style.range && style.range->high > style.range->low)
+    if (is_slider(style))
         return (style.range->high - style.range->low) / std::max(width, px(120));
-    return std::max(style.whole ? 0.2 : 0.005, std::abs(value) / 200) / px(100) * 100;
+    if (style.step > 0)
+        return style.step;
+    return std::max(style.whole ? 0.2 : 0.005, std::min(std::abs(value) / 200, 1.0)) / px(100) * 100;
 }
 
 Change drag(double& value, float width, const NumberStyle& style)
@@ -104,8 +118,8 @@ Change drag(double& value, float width, const NumberStyle& style)
         if (moved == 0)
             return Change::None;
         interaction.dragging = true;
-        interaction.exact = value;
-        interaction.per_pixel = drag_rate(value, width, style);
+        interaction.exact = is_unbounded(value, style) ? 0 : value;
+        interaction.per_pixel = drag_rate(interaction.exact, width, style);
     }
     if (moved == 0)
         return Change::None;
@@ -123,7 +137,7 @@ void paint(const ImRect& place, double value, const NumberStyle& style)
     const float rounding = ImGui::GetStyle().FrameRounding;
     const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
     list.AddRectFilled(place.Min, place.Max, ImGui::GetColorU32(lit ? color::canvas : color::field), rounding);
-    if (style.range && style.range->high > style.range->low && std::isfinite(value)) {
+    if (is_slider(style) && std::isfinite(value)) {
         const double part = std::clamp((value - style.range->low) / (style.range->high - style.range->low), 0.0, 1.0);
         const ImU32 level = ImGui::IsItemActive() ? blend(color::field, color::accent, 0.4f)
                             : lit                 ? color::hovered
@@ -136,6 +150,10 @@ void paint(const ImRect& place, double value, const NumberStyle& style)
     if (!style.prefix.empty()) {
         draw_text(inside, style.prefix, style.prefix_ink);
         inside.Min.x += text_size(style.prefix).x + px(5);
+    }
+    if (is_unbounded(value, style)) {
+        draw_text(inside, "None", color::faint_text);
+        return;
     }
     int digits = 6;
     while (digits > 2 && text_size(number_text(value, digits)).x > inside.GetWidth())

@@ -71,19 +71,21 @@ ImVec2 text_size(std::string_view text, Font face)
     return {ImCeil(size.x), size.y};
 }
 
-void draw_text(const ImRect& place, std::string_view text, ImU32 ink, float align, Font face)
+void draw_text(const ImRect& place, std::string_view text, ImU32 ink, float align, Font face, float zoom)
 {
     if (text.empty())
         return;
-    const ImFont& type = *font(face);
+    const float size = font(face)->FontSize * zoom;
+    const ImFont& type = *font(face == Font::Strong && zoom > 1.1f ? Font::Large : face);
+    const auto width_of = [&](const std::string& line) { return type.CalcTextSizeA(size, FLT_MAX, 0, line.c_str()).x; };
     std::string shown(text.substr(0, text.find('\n')));
-    if (shown.size() < text.size() || text_size(shown, face).x > place.GetWidth()) {
+    if (shown.size() < text.size() || width_of(shown) > place.GetWidth()) {
         const char* end = nullptr;
-        type.CalcTextSizeA(type.FontSize, place.GetWidth() - text_size("…", face).x, 0, shown.c_str(), nullptr, &end);
+        type.CalcTextSizeA(size, place.GetWidth() - width_of("…"), 0, shown.c_str(), nullptr, &end);
         shown.replace(end - shown.c_str(), std::string::npos, "…");
     }
-    const ImVec2 spare = place.GetSize() - text_size(shown, face);
-    ImGui::GetWindowDrawList()->AddText(&type, type.FontSize, ImFloor(place.Min + spare * ImVec2(align, 0.5f)),
+    const ImVec2 spare = place.GetSize() - ImVec2(width_of(shown), size);
+    ImGui::GetWindowDrawList()->AddText(&type, size, ImFloor(place.Min + spare * ImVec2(align, 0.5f)),
                                         ImGui::GetColorU32(ink), shown.c_str());
 }
 

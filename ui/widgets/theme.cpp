@@ -108,7 +108,7 @@ void set_colors(ImGuiStyle& style)
         {ImGuiCol_TableRowBgAlt, IM_COL32(255, 255, 255, 6)},
         {ImGuiCol_TextSelectedBg, with_alpha(color::accent, 0.35f)},
         {ImGuiCol_NavHighlight, color::accent},
-        {ImGuiCol_ModalWindowDimBg, 0},
+        {ImGuiCol_ModalWindowDimBg, IM_COL32(0, 0, 0, 130)},
     };
     for (const auto& [role, value] : colors)
         style.Colors[role] = ImGui::ColorConvertU32ToFloat4(value);
@@ -133,11 +133,12 @@ ImU32 category_color(std::string_view category)
         {"image", IM_COL32(150, 156, 164, 255)},    {"io", IM_COL32(150, 156, 164, 255)},
         {"color", IM_COL32(92, 150, 232, 255)},     {"merge", IM_COL32(122, 118, 232, 255)},
         {"filter", IM_COL32(226, 136, 76, 255)},    {"transform", IM_COL32(184, 116, 208, 255)},
-        {"geometry", IM_COL32(184, 116, 208, 255)}, {"channel", IM_COL32(216, 96, 132, 255)},
-        {"layer", IM_COL32(216, 96, 132, 255)},     {"keyer", IM_COL32(92, 186, 104, 255)},
-        {"matte", IM_COL32(92, 186, 104, 255)},     {"draw", IM_COL32(72, 184, 172, 255)},
-        {"generate", IM_COL32(72, 184, 172, 255)},  {"time", IM_COL32(200, 180, 84, 255)},
-        {"other", IM_COL32(132, 132, 132, 255)},    {"", IM_COL32(132, 132, 132, 255)},
+        {"geometry", IM_COL32(184, 116, 208, 255)}, {"flow", IM_COL32(132, 132, 132, 255)},
+        {"channel", IM_COL32(216, 96, 132, 255)},   {"layer", IM_COL32(216, 96, 132, 255)},
+        {"keyer", IM_COL32(92, 186, 104, 255)},     {"matte", IM_COL32(92, 186, 104, 255)},
+        {"draw", IM_COL32(72, 184, 172, 255)},      {"generate", IM_COL32(72, 184, 172, 255)},
+        {"time", IM_COL32(200, 180, 84, 255)},      {"other", IM_COL32(132, 132, 132, 255)},
+        {"", IM_COL32(132, 132, 132, 255)},
     };
     const std::string_view top = category.substr(0, category.find('/'));
     for (const auto& [name, value] : known)

@@ -1,0 +1,53 @@
+// Draws a diagram. It skips what is out of view, and leaves out detail as the view zooms out.
+#pragma once
+
+#include "ui/graph/model/graph_drag.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/thumbnail_view.h"
+
+#include <string_view>
+
+namespace pragmatte {
+
+/// How the graph's coordinates lie on the screen.
+struct GraphView {
+    ImRect place;
+    Point center;
+    /// 1 is the natural size.
+    double zoom = 1;
+
+    /// Pixels for each unit of the graph.
+    double scale() const;
+    ImVec2 to_screen(Point point) const;
+    ImRect to_screen(const Rect& rect) const { return {to_screen(rect.low), to_screen(rect.high)}; }
+    Point to_graph(ImVec2 point) const;
+    Rect visible() const { return {to_graph(place.Min), to_graph(place.Max)}; }
+};
+
+struct GraphPainter {
+    const Editor& editor;
+    const Diagram& diagram;
+    const GraphView& view;
+    /// Null unless the button is down.
+    const GraphDrag* drag;
+    Hit hovered;
+    ThumbnailView& thumbnails;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+
+    void paint() const;
+
+    bool in_view(const Rect& rect) const { return rect.grown(200).overlaps(view.visible()); }
+    bool shows_text() const { return view.zoom >= 0.45; }
+    float scaled(double length) const { return static_cast<float>(length * view.scale()); }
+    /// As draw_text, in the graph's coordinates.
+    void text(const Rect& place, std::string_view words, ImU32 ink, Font face, float align = 0.5f) const;
+    void arrow(Point from, Point to, ImU32 ink, float weight = 1.5f) const;
+    void dashes(Point from, Point to, ImU32 ink) const;
+};
+
+void paint_node(const GraphPainter& painter, const NodeBox& box);
+void paint_annotation(const GraphPainter& painter, const NodeBox& box);
+/// Which nodes share a kernel, and what each kernel cost.
+void paint_kernels(const GraphPainter& painter);
+
+} // namespace pragmatte

@@ -1,0 +1,268 @@
+#include "ui/graph/graph_painter.h"
+#include "ui/graph/node_commands.h"
+#include "ui/graph/search_popup.h"
+#include "ui/model/actions.h"
+#include "ui/model/group_actions.h"
+#include "ui/shell/panel.h"
+#include "ui/widgets/hotkey.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+constexpr double least_zoom = 0.02;
+constexpr double most_zoom = 2;
+
+class GraphPanel : public Panel {
+public:
+    explicit GraphPanel(Editor& editor) : editor_(editor), search_(editor), thumbnails_(editor, 256) {}
+
+    void hotkeys() override
+    {
+        if (hotkey("Tab"))
+            search_.open();
+        if (hotkey("F"))
+            frame(editor_.selection.empty() ? all_names(editor_.graph()) : editor_.selection);
+        if (hotkey("=") || hotkey("+") || hotkey("Shift+="))
+            zoom_by(1.25, view_.place.GetCenter());
+        if (hotkey("-"))
+            zoom_by(0.8, view_.place.GetCenter());
+        node_hotkeys(editor_);
+    }
+
+    void draw() override
+    {
+        view_.place = {ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()};
+        follow_editor();
+        ImGui::InvisibleButton("canvas", view_.place.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
+        const bool hovered = ImGui::IsItemHovered();
+        navigate(hovered);
+        point(hovered);
+
+        const Hit hit = hovered && !ImGui::IsItemActive() ? diagram().hit(pointer().at, pointer().slack) : Hit();
+        GraphPainter{editor_, diagram(), view_, drag_ ? &*drag_ : nullptr, hit, thumbnails_}.paint();
+        if (hit.kind == Hit::Kind::Node)
+            if (const auto problem = editor_.problem_of(diagram().boxes[hit.index].name))
+                tooltip(problem->message, view_.to_screen(diagram().boxes[hit.index].rect));
+        if (editor_.graph().nodes.empty())
+            draw_invitation();
+        draw_tools();
+        draw_path();
+        draw_context_menu();
+        search_.draw();
+    }
+
+private:
+    const Diagram& diagram()
+    {
+        const std::tuple now{editor_.document.revision(), editor_.scene().revision, editor_.scope()};
+        if (std::exchange(diagram_of_, now) != now)
+            diagram_ = make_diagram(editor_);
+        return diagram_;
+    }
+
+    Pointer pointer() const
+    {
+        const ImGuiIO& io = ImGui::GetIO();
+        return {view_.to_graph(io.MousePos), px(5) / view_.scale(), io.KeyShift, io.KeyCtrl};
+    }
+
+    /// Frames a graph or group that is new to the panel, and brings a node that was just made into view.
+    void follow_editor()
+    {
+        const bool opened = std::exchange(graphs_opened_, editor_.graphs_opened()) != editor_.graphs_opened();
+        if (opened || scope_ != editor_.scope()) {
+            views_[std::exchange(scope_, editor_.scope())] = view_;
+            if (opened)
+                views_.clear();
+            if (const auto known = views_.find(scope_); known != views_.end())
+                view_ = {view_.place, known->second.center, known->second.zoom};
+            else
+                frame(all_names(editor_.graph()));
+            drag_.reset();
+        }
+        const std::size_t count = editor_.graph().nodes.size();
+        if (std::exchange(node_count_, count) < count && !drag_ && !editor_.selection.empty())
+            reveal(extent_of(editor_.graph(), editor_.selection).grown(28));
+    }
+
+    void frame(const NodeNames& names)
+    {
+        const Rect extent = extent_of(editor_.graph(), names).grown(30);
+        view_.zoom = 1;
+        const Point room = view_.visible().size();
+        view_.zoom = std::clamp(std::min(room.x / extent.size().x, room.y / extent.size().y), least_zoom, 1.0);
+        view_.center = extent.center();
+    }
+
+    void reveal(const Rect& rect)
+    {
+        const Rect seen = view_.visible();
+        const auto shift = [](double below, double above) {
+            return below < 0 ? below : std::max(0.0, std::min(above, below));
+        };
+        view_.center = view_.center + Point{shift(rect.low.x - seen.low.x, rect.high.x - seen.high.x),
+                                            shift(rect.low.y - seen.low.y, rect.high.y - seen.high.y)};
+    }
+
+    void zoom_by(double factor, ImVec2 fixed)
+    {
+        const Point before = view_.to_graph(fixed);
+        const double zoom = std::clamp(view_.zoom * factor, least_zoom, most_zoom);
+        // Text is sharpest at the natural size, so the wheel stops there on its way.
+        view_.zoom = (zoom - 1) * (view_.zoom - 1) < 0 ? 1 : zoom;
+        view_.center = view_.center + (before - view_.to_graph(fixed));
+    }
+
+    void navigate(bool hovered)
+    {
+        const ImGuiIO& io = ImGui::GetIO();
+        if (hovered && io.MouseWheel != 0)
+            zoom_by(std::pow(1.2, io.MouseWheel), io.MousePos);
+        if (ImGui::IsItemActivated())
+            panning_ = io.MouseDown[ImGuiMouseButton_Middle] || (io.KeyAlt && io.MouseDown[ImGuiMouseButton_Left]);
+        else if (panning_ && ImGui::IsItemActive())
+            view_.center = view_.center - Point{io.MouseDelta.x, io.MouseDelta.y} * (1 / view_.scale());
+        if (hovered)
+            editor_.spot = pointer().at;
+        else if (GImGui->OpenPopupStack.empty() && !editor_.file_request)
+            editor_.spot = view_.center;
+    }
+
+    void point(bool hovered)
+    {
+        const ImGuiIO& io = ImGui::GetIO();
+        if (ImGui::IsItemActivated() && !panning_ && io.MouseDown[ImGuiMouseButton_Left]) {
+            const bool on_node = diagram().hit(pointer().at, pointer().slack).kind == Hit::Kind::Node;
+            drag_.emplace(editor_, diagram(), pointer());
+            if (on_node && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+                drag_.reset();
+                editor_.panel_request = "Properties";
+                enter_current(editor_);
+            }
+        } else if (drag_ && !io.MouseDown[ImGuiMouseButton_Left]) {
+            drag_->release(diagram(), pointer());
+            drag_.reset();
+        } else if (drag_ && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.MouseWheel != 0)) {
+            drag_->move(diagram(), pointer());
+        }
+        if (hovered && !drag_ && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) {
+            const Hit hit = diagram().hit(pointer().at, pointer().slack);
+            menu_on_node_ = hit.kind == Hit::Kind::Node;
+            if (menu_on_node_) {
+                editor_.current = diagram().boxes[hit.index].name;
+                if (!editor_.selection.contains(editor_.current))
+                    editor_.selection = {editor_.current};
+            }
+            ImGui::OpenPopup("context");
+        }
+    }
+
+    void draw_invitation() const
+    {
+        const ImVec2 middle = view_.place.GetCenter();
+        const ImRect line(view_.place.Min.x, middle.y - px(26), view_.place.Max.x, middle.y);
+        draw_text(line, "Drop images here, or press R to read some", color::dim_text, 0.5f);
+        draw_text({line.GetBL(), line.Max + px(0, 22)}, "Tab finds any node, and F1 lists the keys", color::faint_text,
+                  0.5f, Font::Small);
+    }
+
+    /// Starts a strip of buttons that floats over the canvas.
+    static void begin_strip(const char* name, ImVec2 corner, float width)
+    {
+        ImGui::SetCursorScreenPos(corner);
+        ImGui::PushStyleColor(ImGuiCol_ChildBg, color::panel);
+        ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, px(5));
+        ImGui::BeginChild(name, {width, ImGui::GetFrameHeight()}, false,
+                          ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+        ImGui::PopStyleVar();
+        ImGui::PopStyleColor();
+    }
+
+    void draw_tools()
+    {
+        const float width = 4 * ImGui::GetFrameHeight();
+        begin_strip("tools", {view_.place.Max.x - width - px(8), view_.place.Min.y + px(8)}, width);
+        const bool add = icon_button("graph.add", Icon::Plus, "Add a node (Tab)");
+        ImGui::SameLine(0, 0);
+        if (icon_button("graph.frame", Icon::Fit, "Frame all nodes (F)"))
+            frame(all_names(editor_.graph()));
+        ImGui::SameLine(0, 0);
+        if (icon_button("graph.arrange", Icon::Layout, "Lay out the selection, or everything (Shift+L)"))
+            arrange_selection(editor_);
+        ImGui::SameLine(0, 0);
+        if (icon_button("graph.kernels", Icon::Bolt, "Show which nodes fuse, and what each kernel costs (Ctrl+K)",
+                        editor_.show_kernels))
+            editor_.show_kernels = !editor_.show_kernels;
+        ImGui::EndChild();
+        if (add)
+            search_.open();
+    }
+
+    /// The groups that lead to the shown one, each a way back.
+    void draw_path()
+    {
+        const std::string scope = editor_.scope();
+        if (scope.empty())
+            return;
+        std::vector<std::pair<std::string, std::string>> steps{{"Comp", ""}};
+        for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+            end = scope.find(path_separator, start);
+            steps.emplace_back(scope.substr(start, end - start), scope.substr(0, end));
+        }
+        float width = -px(12);
+        for (const auto& step : steps)
+            width += std::max(ImGui::GetFrameHeight(), text_size(step.first).x + px(14)) + px(12);
+        begin_strip("path", view_.place.Min + px(8, 8), width);
+        for (const auto& [name, path] : steps) {
+            if (!path.empty()) {
+                ImGui::SameLine(0, px(12));
+                draw_icon(*ImGui::GetWindowDrawList(), Icon::Right,
+                          ImGui::GetCursorScreenPos() + ImVec2(-px(6), ImGui::GetFrameHeight() / 2), px(10),
+                          color::faint_text);
+            }
+            if (toggle_button("graph.path." + path, name, {}, path == scope) && path != scope)
+                editor_.enter(path);
+        }
+        ImGui::EndChild();
+    }
+
+    void draw_context_menu()
+    {
+        if (!begin_popup("context"))
+            return;
+        if (menu_on_node_) {
+            draw_node_commands(editor_);
+        } else {
+            draw_operator_menus(editor_);
+            ImGui::Separator();
+            submenu("Edit", true, [&] { draw_node_commands(editor_); });
+        }
+        end_popup();
+    }
+
+    Editor& editor_;
+    SearchPopup search_;
+    ThumbnailView thumbnails_;
+    GraphView view_;
+    /// Of the groups that were left, by scope.
+    std::map<std::string, GraphView> views_;
+    std::string scope_;
+    int graphs_opened_ = -1;
+    std::size_t node_count_ = 0;
+    Diagram diagram_;
+    std::tuple<std::uint64_t, std::uint64_t, std::string> diagram_of_;
+    std::optional<GraphDrag> drag_;
+    bool panning_ = false;
+    bool menu_on_node_ = false;
+};
+
+const bool registered = register_panel<GraphPanel>({"Node Graph", Area::Lower, -1});
+
+} // namespace
+} // namespace pragmatte

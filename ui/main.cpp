@@ -1,0 +1,73 @@
+#include "cli/shared/flags.h"
+#include "cli/shared/report.h"
+#include "host/graph/overrides.h"
+#include "ui/model/actions.h"
+#include "ui/shell/application.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+namespace {
+
+bool is_graph_file(const std::string& file)
+{
+    return file.ends_with(".pmat");
+}
+
+/// `--set` is an edit like any other; the project's flags only hold for this session.
+void start_from(Session& session, const std::vector<std::string>& files, const SharedFlags& flags)
+{
+    Editor& editor = session.editor;
+    if (!flags.vars.empty() || !flags.precision.empty() || !flags.float_mode.empty()) {
+        Graph trial;
+        flags.apply_to_project(trial);
+        editor.override_project([flags](Graph& graph) { flags.apply_to_project(graph); });
+    }
+    editor.fusion = flags.no_fuse ? Fusion::None : Fusion::WhenCompiled;
+    if (!files.empty() && is_graph_file(files.front())) {
+        session.files.load(files.front());
+    } else if (!files.empty()) {
+        create_reads(editor, files);
+        // The Reads alone are nothing that closing the window could lose.
+        editor.document.reset(editor.document.graph());
+    }
+    editor.document.edit("--set", [&](Graph& graph) {
+        for (const std::string& assignment : flags.sets)
+            apply_override(graph, editor.library(), assignment);
+    });
+    editor.frame = editor.project().first_frame;
+    session.files.offer_recovery();
+}
+
+ExitStatus edit(const std::vector<std::string>& arguments)
+{
+    std::vector<std::string> files;
+    SharedFlags flags;
+    Options options;
+    options.positional("FILE", files, "One .pmat graph, or images, sequences and folders to start from");
+    flags.declare_overrides(options);
+    flags.declare_engine(options);
+    if (!options.parse("pragmatte edit", "Open a graph or images in the editor", arguments))
+        return ExitStatus::Success;
+    if (files.size() > 1 && std::any_of(files.begin(), files.end(), is_graph_file))
+        throw UsageError("the editor opens one graph, or any number of images");
+
+    Session session(std::make_shared<const Library>(flags.open_library()),
+                    std::make_shared<Engine>(flags.open_device(), flags.memory), SessionFiles::of_user());
+    start_from(session, files, flags);
+    MainWindow window(remembered_place(session.editor.settings));
+    run_editor(session, window);
+    return ExitStatus::Success;
+}
+
+} // namespace
+} // namespace pragmatte
+
+int main(int count, char** words)
+{
+    const std::vector<std::string> arguments(words + 1, words + count);
+    return static_cast<int>(pragmatte::report_failures([&] { return pragmatte::edit(arguments); }));
+}

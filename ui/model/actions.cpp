@@ -1,0 +1,293 @@
+#include "ui/model/actions.h"
+
+#include "host/base/error.h"
+#include "host/evaluate/evaluator.h"
+#include "host/graph/literals.h"
+#include "ui/model/arrange.h"
+#include "ui/model/parameter_edits.h"
+
+#include <algorithm>
+
+namespace pragmatte {
+namespace {
+
+std::vector<std::string> selected_sources(const Editor& editor)
+{
+    std::vector<std::string> names;
+    std::copy_if(editor.selection.begin(), editor.selection.end(), std::back_inserter(names),
+                 [&](const std::string& name) { return !is_annotation(*editor.find(name)); });
+    std::stable_sort(names.begin(), names.end(), [&](const std::string& a, const std::string& b) {
+        return position_of(*editor.find(a)).x < position_of(*editor.find(b)).x;
+    });
+    return names;
+}
+
+Format format_under(const Editor& editor, const std::vector<std::string>& sources)
+{
+    try {
+        if (!sources.empty()) {
+            const Scene scene = editor.scene();
+            return Evaluator(*scene.graph, *scene.library)
+                .picture(editor.path_of(sources.front()), editor.frame)
+                .format;
+        }
+    } catch (const Error&) {
+        // A source that is at fault has no format to go by.
+    }
+    return editor.project().format;
+}
+
+/// Geometry nodes start from the frame of the picture that they are made for.
+Value starting_parameters(const Editor& editor, const std::string& op, const std::vector<std::string>& sources)
+{
+    Value params = Value::Object{};
+    if (op != "transform" && op != "crop" && op != "corner_pin")
+        return params;
+    const Format format = format_under(editor, sources);
+    const double width = format.width;
+    const double height = format.height;
+    if (op == "transform") {
+        params.set("center", Value::Array{width / 2, height / 2});
+    } else if (op == "crop") {
+        params.set("box", Value::Array{0, 0, width, height});
+    } else {
+        for (const std::string side : {"to", "from"}) {
+            params.set(side + "2", Value::Array{width, 0});
+            params.set(side + "3", Value::Array{width, height});
+            params.set(side + "4", Value::Array{0, height});
+        }
+    }
+    return params;
+}
+
+/// Puts a pipe of new nodes, from `head` to `tail`, under a node and before its consumers.
+void splice_under(Graph& graph, const std::string& above, const NodeNames& names, const std::string& head,
+                  const std::string& tail)
+{
+    const std::vector<Port> consumers = consumers_of(graph, above);
+    const Rect top = rect_of(graph.nodes.at(above));
+    const Rect first = rect_of(graph.nodes.at(head));
+    const Point shift{top.center().x - first.center().x, top.high.y + row_gap - first.low.y};
+    for (const std::string& name : names)
+        place(graph.nodes.at(name), position_of(graph.nodes.at(name)) + shift);
+    connect(graph, above, {head, 0});
+    for (const Port& port : consumers)
+        connect(graph, tail, port);
+    for (const std::string& name : names)
+        make_room_below(graph, name);
+}
+
+void wire_new_node(Graph& graph, const std::string& name, const std::vector<std::string>& sources)
+{
+    Node& node = graph.nodes.at(name);
+    if (sources.size() == 1) {
+        splice_under(graph, sources.front(), {name}, name, name);
+    } else if (!sources.empty()) {
+        const Rect above = extent_of(graph, {sources.begin(), sources.end()});
+        const double x = sources.size() == 2 ? position_of(graph.nodes.at(sources.front())).x : above.center().x;
+        node.inputs = sources;
+        place(node, {x, above.high.y + 1.5 * row_gap + rect_of(node).size().y / 2});
+    }
+    place(node, free_position(graph, name, position_of(node)));
+}
+
+void surround(Node& backdrop, const Rect& content)
+{
+    const Rect outer{content.low - Point{24, 52}, content.high + Point{24, 24}};
+    place(backdrop, outer.center());
+    backdrop.params.set("size", Value::Array{outer.size().x, outer.size().y});
+}
+
+/// Edits each selected node whose operator is known.
+template <class Change>
+void change_selected(Editor& editor, const std::string& label, const Change& change)
+{
+    editor.edit(label, [&](Graph& graph) {
+        for (const std::string& name : editor.selection)
+            if (const OperatorHandle op = editor.operator_of(name))
+                change(graph.nodes.at(name), op->definition);
+    });
+}
+
+/// The nodes of a selection that no other of them reads.
+std::vector<std::string> outputs_among(const Graph& graph, const NodeNames& names)
+{
+    NodeNames read;
+    for (const std::string& name : names) {
+        const Node& node = graph.nodes.at(name);
+        read.insert(node.inputs.begin(), node.inputs.end());
+        read.insert(node.mask);
+    }
+    std::vector<std::string> outputs;
+    std::copy_if(names.begin(), names.end(), std::back_inserter(outputs),
+                 [&](const std::string& name) { return !read.contains(name) && !is_annotation(graph.nodes.at(name)); });
+    return outputs;
+}
+
+/// The top of the first inputs above a node, if that has an open input.
+std::optional<std::string> open_head(const Graph& graph, const Library& library, const NodeNames& names,
+                                     std::string name)
+{
+    for (std::size_t steps = 0; steps < names.size() && names.contains(name); ++steps) {
+        const Node& node = graph.nodes.at(name);
+        if (source_of(node, 0).empty()) {
+            const OperatorHandle op = find_operator(node, library);
+            return op && op->definition.max_inputs > 0 ? std::optional(name) : std::nullopt;
+        }
+        name = source_of(node, 0);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+void create_node(Editor& editor, const std::string& op)
+{
+    std::string name;
+    const bool created = editor.edit("Create " + op, [&](Graph& graph) {
+        const OpDefinition& definition = editor.library().get(op)->definition;
+        std::vector<std::string> sources = selected_sources(editor);
+        sources.resize(std::min<std::size_t>(sources.size(), definition.max_inputs));
+        name = numbered_name(graph, op.find_last_of("0123456789") == op.size() - 1 ? op + "_" : op);
+        Node& node = graph.nodes[name] = {op};
+        node.params = starting_parameters(editor, op, sources);
+        place(node, editor.spot);
+        if (shape_of(node) != NodeShape::Backdrop)
+            wire_new_node(graph, name, sources);
+        else if (!editor.selection.empty())
+            surround(node, extent_of(graph, editor.selection));
+    });
+    if (!created)
+        return;
+    editor.select(name);
+    if (editor.viewed[0].empty() && !is_annotation(*editor.find(name)))
+        view_selection(editor, 0);
+}
+
+void delete_selection(Editor& editor)
+{
+    const NodeNames names = editor.selection;
+    std::array<std::string, 2> viewed = editor.viewed;
+    for (std::string& path : viewed)
+        if (const std::string name = editor.name_in_scope(path); names.contains(name))
+            path = editor.path_of(source_above(editor.graph(), names, name));
+    if (editor.edit("Delete", [&](Graph& graph) { remove_nodes(graph, names); }))
+        editor.viewed = viewed;
+    editor.forget_missing_nodes();
+}
+
+void extract_selection(Editor& editor)
+{
+    editor.edit("Extract", [&](Graph& graph) {
+        extract(graph, editor.selection);
+        for (const std::string& name : editor.selection)
+            place(graph.nodes.at(name), position_of(graph.nodes.at(name)) + Point{column_pitch, 0});
+    });
+}
+
+bool is_disabled(const Node& node)
+{
+    const Value* disable = node.params.find("disable");
+    return disable && as_flag(*disable).value_or(false);
+}
+
+void toggle_disabled(Editor& editor)
+{
+    const bool disable = std::any_of(editor.selection.begin(), editor.selection.end(), [&](const std::string& name) {
+        const OperatorHandle op = editor.operator_of(name);
+        return op && op->definition.find_parameter("disable") && !is_disabled(*editor.find(name));
+    });
+    change_selected(editor, disable ? "Disable" : "Enable", [&](Node& node, const OpDefinition& definition) {
+        if (const ParameterDefinition* parameter = definition.find_parameter("disable"))
+            assign_numbers(node, *parameter, std::array{disable ? 1.0 : 0.0}, editor.frame);
+    });
+}
+
+void swap_selected_inputs(Editor& editor)
+{
+    change_selected(editor, "Swap inputs", [](Node& node, const OpDefinition& definition) {
+        if (definition.max_inputs >= 2)
+            swap_inputs(node);
+    });
+}
+
+void arrange_selection(Editor& editor)
+{
+    editor.edit("Lay out", [&](Graph& graph) {
+        arrange(graph, editor.selection.size() > 1 ? editor.selection : all_names(graph));
+    });
+}
+
+bool rename(Editor& editor, const std::string& from, const std::string& to)
+{
+    // The edit forgets the old name, so what holds it is noted first.
+    const bool selected = editor.selection.contains(from);
+    const std::string current = editor.current == from ? to : editor.current;
+    std::array<std::string, 2> viewed = editor.viewed;
+    for (std::string& path : viewed)
+        if (editor.name_in_scope(path) == from)
+            path.replace(0, editor.path_of(from).size(), editor.path_of(to));
+    const bool renamed = editor.edit_group("Rename", [&](Graph& graph, Group& group) {
+        rename_node(graph, from, to);
+        std::replace(group.inputs.begin(), group.inputs.end(), from, to);
+        group.output = group.output == from ? to : group.output;
+        for (Promoted& promoted : group.promoted)
+            for (ParameterPath& target : promoted.targets)
+                target.node = target.node == from ? to : target.node;
+    });
+    if (!renamed)
+        return false;
+    editor.viewed = viewed;
+    editor.current = current;
+    if (selected)
+        editor.selection.insert(to);
+    return true;
+}
+
+void paste(Editor& editor, const std::string& text)
+{
+    const std::vector<std::string> sources = selected_sources(editor);
+    NodeNames names;
+    const bool pasted = editor.edit("Paste", [&](Graph& graph) {
+        names = paste_nodes(graph, text, editor.spot);
+        const std::vector<std::string> outputs = outputs_among(graph, names);
+        if (sources.size() != 1 || outputs.size() != 1)
+            return;
+        if (const auto head = open_head(graph, editor.library(), names, outputs.front()))
+            splice_under(graph, sources.front(), names, *head, outputs.front());
+    });
+    if (!pasted)
+        return;
+    if (names.size() == 1)
+        editor.current = *names.begin();
+    editor.selection = names;
+}
+
+void view_selection(Editor& editor, int slot)
+{
+    const std::vector<std::string> outputs = outputs_among(editor.graph(), editor.selection);
+    if (!outputs.empty())
+        editor.viewed.at(slot) = editor.path_of(outputs.front());
+    if (!editor.viewed.at(slot).empty())
+        editor.shown = slot;
+}
+
+std::string main_output(const Graph& graph)
+{
+    std::string best;
+    std::size_t longest = 0;
+    for (const std::string& name : outputs_among(graph, all_names(graph))) {
+        if (graph.nodes.at(name).op == "write")
+            return name;
+        std::size_t length = 0;
+        for (auto node = graph.nodes.find(name); node != graph.nodes.end() && length <= graph.nodes.size(); ++length)
+            node = graph.nodes.find(source_of(node->second, 0));
+        if (length > longest) {
+            longest = length;
+            best = name;
+        }
+    }
+    return best;
+}
+
+} // namespace pragmatte

@@ -1,0 +1,42 @@
+// What the user does to nodes. Each action is one step of undo, and works on the selection.
+#pragma once
+
+#include "ui/model/editor.h"
+#include "ui/model/graph_edits.h"
+
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+/// Adds a node and selects it. It goes into the pipe under a selected node, takes several selected nodes as its inputs
+/// from left to right, and otherwise stands at the editor's spot. A backdrop goes around the selection.
+void create_node(Editor& editor, const std::string& op);
+
+/// A row of Reads. A folder stands for its images, and frames of one sequence share a Read. The first Read of an empty
+/// graph gives the project its format and frames.
+void create_reads(Editor& editor, const std::vector<std::string>& paths);
+/// Asks for the files first.
+void request_reads(Editor& editor);
+/// Sets a file parameter from a real path. A Read also takes the sequence's first and last frames.
+void choose_file(Editor& editor, const std::string& node, const std::string& parameter, const std::string& path);
+
+void delete_selection(Editor& editor);
+void extract_selection(Editor& editor);
+/// Disables them all, unless they all are.
+void toggle_disabled(Editor& editor);
+void swap_selected_inputs(Editor& editor);
+/// With fewer than two nodes selected, the whole graph.
+void arrange_selection(Editor& editor);
+bool rename(Editor& editor, const std::string& from, const std::string& to);
+/// A lone pipe that is pasted while a node is selected goes in under that node.
+void paste(Editor& editor, const std::string& text);
+
+/// Shows the selected node in the viewer, as A (0) or B (1). With none selected, flips to that one.
+void view_selection(Editor& editor, int slot);
+/// The node that a graph is opened on: its first Write, or else the end of its longest pipe.
+std::string main_output(const Graph& graph);
+
+bool is_disabled(const Node& node);
+
+} // namespace pragmatte

@@ -1,0 +1,51 @@
+// Where nodes stand in the node graph: how large they are, and automatic layout.
+#pragma once
+
+#include "ui/model/graph_edits.h"
+
+namespace pragmatte {
+
+struct Rect {
+    Point low;
+    Point high;
+
+    static Rect around(Point center, Point size) { return {center - size * 0.5, center + size * 0.5}; }
+    static Rect between(Point a, Point b);
+
+    Point center() const { return (low + high) * 0.5; }
+    Point size() const { return high - low; }
+    Rect grown(double margin) const { return {low - Point{margin, margin}, high + Point{margin, margin}}; }
+    Rect united(const Rect& other) const;
+    bool contains(Point point) const;
+    bool contains(const Rect& other) const { return contains(other.low) && contains(other.high); }
+    bool overlaps(const Rect& other) const;
+};
+
+enum class NodeShape { Plain, Thumbnail, Dot, Note, Backdrop };
+
+constexpr Point plain_node_size{124, 34};
+/// Between the centres of neighbouring columns, and between the edges of a node and the next one down.
+constexpr double column_pitch = 160;
+constexpr double row_gap = 36;
+
+NodeShape shape_of(const Node& node);
+/// Notes and backdrops, which take no wires.
+bool is_annotation(const Node& node);
+Rect rect_of(const Node& node);
+
+NodeNames all_names(const Graph& graph);
+/// Around the nodes; a point at the origin if there are none.
+Rect extent_of(const Graph& graph, const NodeNames& names);
+
+/// Lays the nodes out where they are, flowing downwards, with first inputs in straight columns and the others to their
+/// right. Notes and backdrops stay.
+void arrange(Graph& graph, const NodeNames& names);
+/// Lays out the nodes that have no position, beside those that have.
+void place_unplaced(Graph& graph);
+
+/// The first place from `wanted` rightwards where a node overlaps no other.
+Point free_position(const Graph& graph, const std::string& name, Point wanted);
+/// Moves what is downstream of a node down, if it is in the node's way.
+void make_room_below(Graph& graph, const std::string& name);
+
+} // namespace pragmatte

@@ -1,0 +1,354 @@
+#include "ui/model/editor.h"
+
+#include "cuda/devices.h"
+#include "host/base/error.h"
+#include "host/graph/resolver.h"
+#include "ui/model/arrange.h"
+#include "ui/model/parameter_edits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+/// Nothing unless the path leads through groups that the graph holds itself, to a node.
+std::optional<Node> node_at(const NodeMap& nodes, std::string_view path)
+{
+    const std::string_view name = path.substr(0, path.find(path_separator));
+    const auto found = nodes.find(name);
+    if (found == nodes.end())
+        return std::nullopt;
+    if (name == path)
+        return found->second;
+    try {
+        return node_at(read_group(found->second).nodes, path.substr(name.size() + 1));
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+/// Takes the group's nodes.
+Graph graph_inside(const Graph& outer, Group& group)
+{
+    Graph inner{outer.file, outer.project, std::exchange(group.nodes, {})};
+    place_unplaced(inner);
+    return inner;
+}
+
+/// A group cannot lose an input or its output, but a promoted parameter goes with its last target.
+void keep_interface(Group& group, const Graph& before)
+{
+    const auto require = [&](const std::string& name, std::string_view role) {
+        if (before.nodes.contains(name) && !group.nodes.contains(name))
+            throw Error(fmt::format("\"{}\" is {} of the group, and must stay", name, role));
+    };
+    require(group.output, "the output");
+    for (const std::string& input : group.inputs)
+        require(input, "an input");
+    for (Promoted& promoted : group.promoted)
+        std::erase_if(promoted.targets,
+                      [&](const ParameterPath& target) { return !group.nodes.contains(target.node); });
+}
+
+} // namespace
+
+OperatorHandle find_operator(const Node& node, const Library& library)
+{
+    try {
+        return node.op == group_op ? operator_of(node, library) : library.find(node.op);
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+Engine::Engine(std::shared_ptr<Device> opened, std::size_t memory_budget)
+    : device(std::move(opened)), renderer(*device, memory_budget)
+{
+}
+
+Editor::Editor(std::shared_ptr<const Library> library, std::shared_ptr<Engine> engine, Settings remembered)
+    : settings(std::move(remembered)), library_(std::move(library)), engine_(std::move(engine))
+{
+}
+
+const Editor::Effective& Editor::effective() const
+{
+    const std::uint64_t revision = document.picture_revision() + setup_revision_;
+    if (effective_.revision == revision)
+        return effective_;
+    effective_ = {revision, document.snapshot()};
+    try {
+        if (override_) {
+            Graph overridden = document.graph();
+            override_(overridden);
+            effective_.graph = std::make_shared<const Graph>(std::move(overridden));
+        }
+        effective_.project = read_project(*effective_.graph);
+    } catch (const Error&) {
+        // The check of the graph reports it.
+        effective_.project.folder = std::filesystem::path(document.graph().file).parent_path();
+    }
+    return effective_;
+}
+
+Scene Editor::scene() const
+{
+    return {effective().graph, library_, engine_, fusion, effective().revision};
+}
+
+const Project& Editor::project() const
+{
+    return effective().project;
+}
+
+const Editor::Inside& Editor::inside() const
+{
+    if (inside_.revision == document.revision())
+        return inside_;
+    inside_ = {document.revision()};
+    try {
+        if (const std::optional<Node> node = node_at(document.graph().nodes, scope_))
+            inside_.group = read_group(*node);
+    } catch (const Error&) {
+        // The check of the graph reports it.
+    }
+    inside_.graph = graph_inside(document.graph(), inside_.group);
+    return inside_;
+}
+
+const Graph& Editor::graph() const
+{
+    return scope_.empty() ? document.graph() : inside().graph;
+}
+
+const Group& Editor::scope_group() const
+{
+    return inside().group;
+}
+
+void Editor::enter(const std::string& scope)
+{
+    const std::string left = std::exchange(scope_, scope);
+    inside_.revision = 0;
+    selection.clear();
+    current.clear();
+    eyedropper.reset();
+    if (const std::string holder = name_in_scope(left); find(holder))
+        select(holder);
+}
+
+std::string Editor::path_of(const std::string& node) const
+{
+    return scope_.empty() || node.empty() ? node : scope_ + path_separator + node;
+}
+
+std::string Editor::name_in_scope(const std::string& path) const
+{
+    if (!scope_.empty() && !path.starts_with(scope_ + path_separator))
+        return {};
+    const std::size_t start = scope_.empty() ? 0 : scope_.size() + 1;
+    return path.substr(start, path.find(path_separator, start) - start);
+}
+
+const Node* Editor::find(const std::string& node) const
+{
+    const auto found = graph().nodes.find(node);
+    return found == graph().nodes.end() ? nullptr : &found->second;
+}
+
+std::optional<NodeProblem> Editor::problem_of(const std::string& node) const
+{
+    const std::string path = path_of(node);
+    std::optional<NodeProblem> worst;
+    for (const Problems* problems : {&graph_problems, &render_problems}) {
+        // The separator sorts before all that a name can hold, so what is inside a group follows it directly.
+        for (auto found = problems->lower_bound(path); found != problems->end() && name_in_scope(found->first) == node;
+             ++found) {
+            const std::string inner = found->first == path ? "" : found->first.substr(path.size() + 1) + ": ";
+            if (!worst || found->second.severity > worst->severity)
+                worst = {found->second.severity, inner + found->second.message};
+        }
+    }
+    if (worst && worst->severity == Severity::Error)
+        return worst;
+    const Node* stated = operator_errors.empty() ? nullptr : find(node);
+    if (const auto broken = stated ? operator_errors.find(stated->op) : operator_errors.end();
+        broken != operator_errors.end())
+        return NodeProblem{Severity::Warning, "The last good version is in use.\n" + broken->second};
+    return worst;
+}
+
+OperatorHandle Editor::operator_of(const std::string& node) const
+{
+    const Node* stated = find(node);
+    if (!stated || stated->op != group_op)
+        return stated ? library_->find(stated->op) : nullptr;
+    GroupOperator& known = group_operators_[node];
+    if (known.stated != stated->extra)
+        known = {stated->extra, find_operator(*stated, *library_)};
+    return known.op;
+}
+
+std::optional<Parameters> Editor::parameters_of(const std::string& node) const
+{
+    try {
+        return ParameterResolver(document.graph(), *library_).resolve(path_of(node), frame);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+std::vector<double> Editor::key_frames() const
+{
+    std::set<double> frames;
+    NodeNames names = selection;
+    names.insert(current);
+    for (const std::string& name : names) {
+        const OperatorHandle op = operator_of(name);
+        if (!op)
+            continue;
+        for (const ParameterDefinition& parameter : op->definition.parameters) {
+            if (const Value* stated = find(name)->params.find(parameter.name);
+                stated && parameter.type != ValueType::Ramp)
+                collect_key_frames(*stated, frames);
+        }
+    }
+    return {frames.begin(), frames.end()};
+}
+
+bool Editor::edit(const std::string& label, const std::function<void(Graph&)>& change, Undo undo)
+{
+    return edit_group(
+        label, [&](Graph& shown_graph, Group&) { change(shown_graph); }, undo);
+}
+
+bool Editor::edit_group(const std::string& label, const std::function<void(Graph&, Group&)>& change, Undo undo)
+{
+    const auto change_scope = [&](Graph& whole) {
+        Group group;
+        if (scope_.empty()) {
+            change(whole, group);
+            return;
+        }
+        edit_node(whole.nodes, scope_, [&](Node& holder) {
+            group = read_group(holder);
+            Graph inner = graph_inside(whole, group);
+            change(inner, group);
+            whole.project = std::move(inner.project);
+            if (inner.nodes == graph().nodes && group == scope_group())
+                return;
+            group.nodes = std::move(inner.nodes);
+            keep_interface(group, graph());
+            for (const Promoted& promoted : group.promoted)
+                if (promoted.targets.empty())
+                    holder.params.erase(promoted.name);
+            std::erase_if(group.promoted, [](const Promoted& promoted) { return promoted.targets.empty(); });
+            write_group(holder, group);
+        });
+    };
+    try {
+        document.edit(label, change_scope, undo);
+    } catch (const Error& error) {
+        say(Message::Kind::Error, error.what());
+        return false;
+    }
+    forget_missing_nodes();
+    return true;
+}
+
+void Editor::set_numbers(const std::string& node, const std::string& parameter, const std::vector<double>& numbers,
+                         Undo undo)
+{
+    const OperatorHandle op = operator_of(node);
+    const ParameterDefinition* definition = op ? op->definition.find_parameter(parameter) : nullptr;
+    if (!definition)
+        return;
+    // A handle may move several parameters in one drag, which share a step by sharing its label.
+    const std::string label = undo == Undo::Gesture ? "Adjust " + node : fmt::format("Set {}.{}", node, parameter);
+    edit(
+        label, [&](Graph& edited) { assign_numbers(edited.nodes.at(node), *definition, numbers, frame); }, undo);
+}
+
+void Editor::select(const std::string& node)
+{
+    selection = {node};
+    current = node;
+}
+
+void Editor::forget_missing_nodes()
+{
+    const NodeMap& nodes = document.graph().nodes;
+    if (!scope_.empty() && node_at(nodes, scope_).value_or(Node()).op != group_op)
+        enter({});
+    std::erase_if(selection, [this](const std::string& name) { return !find(name); });
+    if (!find(current))
+        current.clear();
+    for (std::string& path : viewed)
+        if (!nodes.contains(path) && !node_at(nodes, path))
+            path.clear();
+    if (viewed.at(shown).empty())
+        shown = 0;
+}
+
+void Editor::start_over()
+{
+    scope_.clear();
+    enter({});
+    viewed = {};
+    shown = 0;
+    kernels.clear();
+    render_problems.clear();
+    graph_problems.clear();
+    ++graphs_opened_;
+}
+
+void Editor::files_changed()
+{
+    ++file_changes_;
+    ++setup_revision_;
+}
+
+void Editor::override_project(std::function<void(Graph&)> change)
+{
+    override_ = std::move(change);
+    ++setup_revision_;
+}
+
+void Editor::set_library(std::shared_ptr<const Library> library)
+{
+    library_ = std::move(library);
+    group_operators_.clear();
+    ++setup_revision_;
+}
+
+void Editor::device_failed(const std::shared_ptr<Engine>& engine, const std::string& node, const std::string& cause)
+{
+    if (engine != engine_)
+        return;
+    const std::string where = node.empty() ? "" : fmt::format(" while computing \"{}\"", node);
+    if (engine->device->kind() == DeviceKind::Cpu) {
+        say(Message::Kind::Error, fmt::format("The CPU device failed{}: {}", where, cause));
+        return;
+    }
+    engine_ = std::make_shared<Engine>(open_device("cpu"));
+    ++setup_revision_;
+    say(Message::Kind::Error, fmt::format("The GPU failed{}: {}", where, cause));
+    questions.push_back({"The GPU failed",
+                         fmt::format("It failed{}: {}\n\nYour work is autosaved, and the editor carries on with the "
+                                     "CPU. Restart it to use the GPU again.",
+                                     where, cause),
+                         {{"Continue"}}});
+}
+
+void Editor::say(Message::Kind kind, std::string text)
+{
+    if (!messages_.empty() && messages_.back().text == text && document.in_gesture())
+        return;
+    messages_.push_back({kind, std::move(text)});
+}
+
+} // namespace pragmatte

@@ -1,0 +1,231 @@
+#include "ui/model/graph_files.h"
+
+#include "host/base/error.h"
+#include "host/base/files.h"
+#include "host/graph/graph_file.h"
+#include "ui/model/actions.h"
+#include "ui/model/arrange.h"
+#include "ui/model/paths.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t recent_limit = 10;
+
+bool exists(const std::string& file)
+{
+    std::error_code ignored;
+    return fs::exists(file, ignored);
+}
+
+fs::file_time_type time_of(const std::string& file)
+{
+    std::error_code ignored;
+    return fs::last_write_time(file, ignored);
+}
+
+std::string name_of_file(const std::string& file)
+{
+    return file.empty() ? "Untitled" : fs::path(file).filename().string();
+}
+
+std::string age_of(fs::file_time_type time)
+{
+    const auto minutes =
+        std::chrono::duration_cast<std::chrono::minutes>(fs::file_time_type::clock::now() - time).count();
+    if (minutes < 2)
+        return "a moment ago";
+    if (minutes < 120)
+        return fmt::format("{} minutes ago", minutes);
+    return minutes < 48 * 60 ? fmt::format("{} hours ago", minutes / 60)
+                             : fmt::format("{} days ago", minutes / (24 * 60));
+}
+
+} // namespace
+
+GraphFiles::GraphFiles(Editor& editor, std::string autosave_folder)
+    : editor_(editor), autosave_(editor, std::move(autosave_folder))
+{
+}
+
+void GraphFiles::show(Graph graph)
+{
+    place_unplaced(graph);
+    file_time_ = time_of(graph.file);
+    editor_.document.reset(std::move(graph));
+    frame_content();
+}
+
+void GraphFiles::frame_content()
+{
+    editor_.start_over();
+    editor_.viewed[0] = main_output(editor_.graph());
+    editor_.frame = editor_.project().first_frame;
+}
+
+void GraphFiles::load(const std::string& file)
+{
+    const std::string path = absolute_path(file);
+    if (!exists(path)) {
+        show({path});
+        editor_.say(Message::Kind::Note, fmt::format("{} is a new graph", title()));
+        return;
+    }
+    show(load_graph(path));
+    remember(path);
+}
+
+void GraphFiles::recover(const AbandonedWork& work)
+{
+    // Starting from the saved file lets undo go back to it.
+    try {
+        show(load_graph(work.graph.file));
+    } catch (const Error&) {
+        show({work.graph.file});
+    }
+    editor_.edit("Recover", [&](Graph& graph) { graph = work.graph; });
+    frame_content();
+    if (autosave_.flush())
+        discard(work);
+}
+
+void GraphFiles::offer_recovery()
+{
+    const Graph& graph = editor_.document.graph();
+    for (const AbandonedWork& work : find_abandoned_work(autosave_.folder())) {
+        if (graph.file.empty() ? !graph.nodes.empty() : work.graph.file != graph.file)
+            continue;
+        const bool overtaken = exists(work.graph.file) && time_of(work.graph.file) > work.written;
+        editor_.questions.push_back(
+            {"Recover unsaved work?",
+             fmt::format("The editor stopped with unsaved changes to {}, autosaved {}.{}",
+                         name_of_file(work.graph.file), age_of(work.written),
+                         overtaken ? " The file has been saved again since then." : ""),
+             {{"Recover", [this, work] { recover(work); }}, {"Discard", [work] { discard(work); }}, {"Not now"}}});
+        return;
+    }
+}
+
+void GraphFiles::settle_changes(const Next& next)
+{
+    if (!editor_.document.modified()) {
+        next();
+        return;
+    }
+    editor_.questions.push_back({fmt::format("Save changes to {}?", title()),
+                                 "They will be lost if you do not save them.",
+                                 {{"Save", [this, next] { save(next); }}, {"Don't save", next}, {"Cancel"}}});
+}
+
+void GraphFiles::start_new()
+{
+    settle_changes([this] { show({}); });
+}
+
+void GraphFiles::open(const std::string& file)
+{
+    if (file.empty()) {
+        editor_.file_request = {"Open a graph",
+                                FileRequest::Purpose::Open,
+                                FileRequest::Kind::Graphs,
+                                {},
+                                [this](const std::vector<std::string>& paths) { open(paths.front()); }};
+        return;
+    }
+    settle_changes([this, file] {
+        try {
+            if (!exists(file))
+                throw Error(fmt::format("There is no file \"{}\".", file));
+            load(file);
+            offer_recovery();
+        } catch (const Error& error) {
+            editor_.questions.push_back({"Cannot open " + name_of_file(file), error.what(), {{"OK"}}});
+        }
+    });
+}
+
+void GraphFiles::write(const std::string& file, const Next& next)
+{
+    const auto follow_file = [&](Graph& graph) { move_paths(graph, editor_.library(), file); };
+    try {
+        Graph moved = editor_.document.graph();
+        follow_file(moved);
+        write_file(file, to_text(moved, editor_.library()));
+    } catch (const Error& error) {
+        editor_.questions.push_back({"Cannot save " + name_of_file(file),
+                                     error.what(),
+                                     {{"Save elsewhere…", [this, next] { save_as(next); }}, {"Cancel"}}});
+        return;
+    }
+    if (file != editor_.document.graph().file)
+        editor_.document.rewrite(follow_file);
+    editor_.document.mark_saved(file);
+    file_time_ = time_of(file);
+    remember(file);
+    editor_.say(Message::Kind::Note, "Saved " + file);
+    if (next)
+        next();
+}
+
+void GraphFiles::save(const Next& next)
+{
+    const std::string file = editor_.document.graph().file;
+    if (file.empty())
+        save_as(next);
+    else if (exists(file) && time_of(file) != file_time_)
+        editor_.questions.push_back({title() + " has changed on disk",
+                                     "Something else has written it since it was opened here.",
+                                     {{"Save as…", [this, next] { save_as(next); }},
+                                      {"Overwrite", [this, file, next] { write(file, next); }},
+                                      {"Cancel"}}});
+    else
+        write(file, next);
+}
+
+void GraphFiles::save_as(const Next& next)
+{
+    const auto chosen = [this, next](const std::vector<std::string>& paths) {
+        const std::string file = paths.front().ends_with(".pmat") ? paths.front() : paths.front() + ".pmat";
+        if (!exists(file))
+            write(file, next);
+        else
+            editor_.questions.push_back({fmt::format("Replace {}?", name_of_file(file)),
+                                         "There is already a file of that name.",
+                                         {{"Replace", [this, file, next] { write(file, next); }}, {"Cancel"}}});
+    };
+    editor_.file_request = {"Save the graph", FileRequest::Purpose::Save, FileRequest::Kind::Graphs,
+                            editor_.document.graph().file, chosen};
+}
+
+std::vector<std::string> GraphFiles::recent() const
+{
+    std::vector<std::string> files;
+    if (const Value* stated = editor_.settings.find("files.recent"); stated && stated->array())
+        for (const Value& file : *stated->array())
+            if (file.text())
+                files.push_back(*file.text());
+    return files;
+}
+
+void GraphFiles::remember(const std::string& file)
+{
+    Value::Array files{file};
+    for (const std::string& other : recent())
+        if (other != file && files.size() < recent_limit)
+            files.emplace_back(other);
+    editor_.settings.set("files.recent", std::move(files));
+}
+
+std::string GraphFiles::title() const
+{
+    return name_of_file(editor_.document.graph().file);
+}
+
+} // namespace pragmatte

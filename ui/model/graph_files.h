@@ -1,0 +1,54 @@
+// New, Open, Save and Quit, none of which loses work without asking.
+#pragma once
+
+#include "ui/model/autosave.h"
+#include "ui/model/editor.h"
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+class GraphFiles {
+public:
+    using Next = std::function<void()>;
+
+    GraphFiles(Editor& editor, std::string autosave_folder);
+
+    /// Replaces the graph without asking. A file that does not exist is made by the first save. Throws Error.
+    void load(const std::string& file);
+    /// Asks about autosaves of this graph's file; for an empty graph, about the newest of any.
+    void offer_recovery();
+
+    void start_new();
+    /// With no file, asks for one.
+    void open(const std::string& file = {});
+    /// `next` runs once the graph is safely saved.
+    void save(const Next& next = {});
+    void save_as(const Next& next = {});
+    /// Runs `next` once unsaved changes are saved or given up.
+    void settle_changes(const Next& next);
+
+    /// The newest first.
+    std::vector<std::string> recent() const;
+    /// The file's name, or `Untitled`.
+    std::string title() const;
+
+    Autosave& autosave() { return autosave_; }
+
+private:
+    void show(Graph graph);
+    void frame_content();
+    void recover(const AbandonedWork& work);
+    void write(const std::string& file, const Next& next);
+    void remember(const std::string& file);
+
+    Editor& editor_;
+    Autosave autosave_;
+    /// Of the graph's file when it was last read or written here.
+    std::filesystem::file_time_type file_time_;
+};
+
+} // namespace pragmatte

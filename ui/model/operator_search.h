@@ -1,0 +1,22 @@
+// Finding an operator from a few typed letters.
+#pragma once
+
+#include "host/library/library.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pragmatte {
+
+/// The operators whose label, name or category has the letters in that order, the best first: the whole word, then its
+/// start, then the starts of its parts (`cc` for ColorCorrect). Those in `recent`, newest first, win ties.
+std::vector<OperatorHandle> search_operators(const Library& library, std::string_view typed,
+                                             const std::vector<std::string>& recent = {});
+
+/// The label, or else the name.
+const std::string& title_of(const OpDefinition& definition);
+/// `color` as `Color`.
+std::string capitalized(std::string text);
+
+} // namespace pragmatte

@@ -1,0 +1,50 @@
+// Rendering Writes in the background, from the graph as it was when the job began.
+#pragma once
+
+#include "host/render/batch.h"
+#include "ui/model/editor.h"
+#include "ui/model/worker.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+struct RenderProgress {
+    int done = 0;
+    int total = 0;
+    bool cancelling = false;
+    Mailbox::Clock::time_point began;
+
+    /// Nothing until a frame is done.
+    std::optional<double> seconds_left() const;
+};
+
+class RenderJob {
+public:
+    explicit RenderJob(Editor& editor) : editor_(editor) {}
+    ~RenderJob() { cancellation_.cancel(); }
+    RenderJob(const RenderJob&) = delete;
+    RenderJob& operator=(const RenderJob&) = delete;
+
+    /// Takes the options' frames, Writes and what to skip. Does nothing while a render runs.
+    void start(BatchOptions options);
+    void cancel();
+    /// Nothing unless a render runs.
+    const std::optional<RenderProgress>& progress() const { return progress_; }
+
+private:
+    void run(const Scene& scene, const BatchOptions& options);
+    void take(const FrameReport& report);
+    void finish(const BatchResult& result);
+    void fail(const std::string& cause);
+
+    Editor& editor_;
+    std::optional<RenderProgress> progress_;
+    std::string first_error_;
+    Cancellation cancellation_;
+    Worker worker_;
+};
+
+} // namespace pragmatte

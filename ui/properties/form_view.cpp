@@ -1,0 +1,295 @@
+#include "ui/properties/form_view.h"
+
+#include "ui/model/group_actions.h"
+#include "ui/widgets/landmarks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+constexpr float key_column = 20;
+
+template <class Change>
+void change_node(const ParameterRow& row, std::string_view verb, const Change& change)
+{
+    row.editor.edit(fmt::format("{} {}.{}", verb, row.node, row.definition.name),
+                    [&](Graph& graph) { change(graph.nodes.at(row.node)); });
+}
+
+/// The strongest among the chosen components.
+Drive drive_of(const ParameterRow& row, Component component)
+{
+    Drive strongest = Drive::Constant;
+    const std::vector<Value> parts = components_of(*row.editor.find(row.node), row.definition);
+    for (int index = 0; index < static_cast<int>(parts.size()); ++index)
+        if (component.value_or(index) == index)
+            strongest = std::max(strongest, drive_of(parts[index], row.editor.frame));
+    return strongest;
+}
+
+void add_key(const ParameterRow& row, Component component)
+{
+    change_node(row, "Key",
+                [&](Node& node) { set_key(node, row.definition, component, row.value.numbers, row.editor.frame); });
+}
+
+void remove_key(const ParameterRow& row, Component component)
+{
+    change_node(row, "Unkey", [&](Node& node) { delete_key(node, row.definition, component, row.editor.frame); });
+}
+
+void make_constant(const ParameterRow& row, Component component)
+{
+    change_node(row, "Freeze",
+                [&](Node& node) { remove_animation(node, row.definition, component, row.value.numbers); });
+}
+
+std::string help_of(const ParameterRow& row)
+{
+    return fmt::format("{}{}{}.{}", row.definition.help, row.definition.help.empty() ? "" : "\n\n", row.node,
+                       row.definition.name);
+}
+
+bool is_wide(const Operator& op, const FormField& field)
+{
+    const ParameterWidget* widget = widget_for(op, *field.definition);
+    return widget && widget->wide;
+}
+
+} // namespace
+
+void begin_form(const char* name)
+{
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 12));
+    ImGui::BeginChild(name, {0, 0}, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
+    ImGui::PopStyleVar();
+}
+
+float label_column(float width)
+{
+    return std::clamp(ImFloor(width * 0.28f), px(84), px(150));
+}
+
+void form_label(std::string_view text, std::string_view help, ImU32 ink)
+{
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float column = label_column(ImGui::GetContentRegionAvail().x);
+    const ImRect place(corner, corner + ImVec2(column - px(8), ImGui::GetFrameHeight()));
+    ImGui::Dummy(place.GetSize());
+    // A long label gets two short lines in place of an ellipsis.
+    const std::size_t space = text.rfind(' ', text.size() * 2 / 3);
+    if (text_size(text).x <= place.GetWidth() || space == std::string_view::npos) {
+        draw_text(place, text, ink, 1);
+    } else if (text_size(text, Font::Small).x <= place.GetWidth()) {
+        draw_text(place, text, ink, 1, Font::Small);
+    } else {
+        draw_text({place.Min, {place.Max.x, place.GetCenter().y}}, text.substr(0, space), ink, 1, Font::Small);
+        draw_text({{place.Min.x, place.GetCenter().y}, place.Max}, text.substr(space + 1), ink, 1, Font::Small);
+    }
+    tooltip(help);
+    ImGui::SameLine(0, px(8));
+}
+
+void form_heading(std::string_view title)
+{
+    ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(title.empty() ? 9 : 22)});
+    const ImRect place(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    draw_text(place, title, color::text, 0, Font::Strong);
+    const ImVec2 start(place.Min.x + (title.empty() ? 0 : text_size(title, Font::Strong).x + px(10)),
+                       ImFloor(place.GetCenter().y));
+    ImGui::GetWindowDrawList()->AddRectFilled(start, {place.Max.x, start.y + px(1)}, color::line);
+}
+
+void FormView::draw_key_button(const ParameterRow& row)
+{
+    const Drive drive = drive_of(row, {});
+    const std::string name = row.name() + ".key";
+    const bool clicked = ImGui::InvisibleButton(name.c_str(), {px(key_column), ImGui::GetFrameHeight()});
+    landmark(name);
+    const ImU32 idle = ImGui::IsItemHovered() ? color::text : color::hovered;
+    draw_icon(*ImGui::GetWindowDrawList(),
+              drive == Drive::OnKey || drive == Drive::Expression ? Icon::Key : Icon::KeyOutline,
+              (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) / 2 + px(2, 0), px(14),
+              drive == Drive::Constant     ? idle
+              : drive == Drive::Expression ? color::expression
+                                           : color::key);
+    tooltip(drive == Drive::Expression ? "An expression drives this"
+            : drive == Drive::OnKey    ? "Delete the key at this frame"
+                                       : "Set a key at this frame");
+    if (clicked && drive == Drive::OnKey)
+        remove_key(row, {});
+    else if (clicked && drive != Drive::Expression)
+        add_key(row, {});
+}
+
+void FormView::draw_expression(const ParameterRow& row, Component component, std::string text)
+{
+    const std::string letters = row.definition.has(Hint::Color) ? "rgba" : "xyzw";
+    form_label(!component       ? "="
+               : *component < 4 ? letters.substr(*component, 1) + " ="
+                                : fmt::format("{} =", *component),
+               "An expression, such as sin(frame / 10) or grade1.gamma", color::expression);
+    const std::string name = row.name() + ".expression" + (component ? fmt::format(".{}", *component) : "");
+    const bool is_new = text.empty();
+    if (is_new && new_expression_ && !std::exchange(new_expression_->focused, true))
+        focus_field(name);
+    if (text_field(name, text, row.width, "sin(frame / 10)")) {
+        if (text.empty())
+            make_constant(row, component);
+        else
+            change_node(row, "Link", [&](Node& node) { set_expression(node, row.definition, component, text); });
+    }
+    if (is_new && !ImGui::IsItemActive())
+        new_expression_.reset();
+}
+
+void FormView::draw_expressions(const ParameterRow& row)
+{
+    const std::vector<Value> parts = components_of(*editor_.find(row.node), row.definition);
+    const bool alike = !parts.empty() && std::equal(parts.begin() + 1, parts.end(), parts.begin());
+    for (int index = 0; index < (alike ? 1 : static_cast<int>(parts.size())); ++index)
+        if (const std::string* text = expression_text(parts[index]))
+            draw_expression(row, alike ? Component() : index, *text);
+    if (new_expression_ && new_expression_->node == row.node && new_expression_->parameter == row.definition.name)
+        draw_expression(row, new_expression_->component, {});
+}
+
+void FormView::draw_animation_entries(const ParameterRow& row)
+{
+    const Component component = menu_component_;
+    const Drive drive = drive_of(row, component);
+    if (menu_item("Set a key"))
+        add_key(row, component);
+    if (menu_item("Delete the key", {}, false, drive == Drive::OnKey))
+        remove_key(row, component);
+    if (menu_item("Show the curve", {}, false, drive != Drive::Constant))
+        editor_.panel_request = "Curves";
+    if (menu_item("Add an expression", {}, false, drive != Drive::Expression))
+        new_expression_ = {row.node, row.definition.name, component};
+    if (menu_item("Remove the animation", {}, false, drive != Drive::Constant))
+        make_constant(row, component);
+    ImGui::Separator();
+    const ParameterPath self{row.node, row.definition.name};
+    if (menu_item("Copy a link")) {
+        copied_link_ = self;
+        ImGui::SetClipboardText((self.node + "." + self.parameter).c_str());
+    }
+    const bool can_link = copied_link_ && copied_link_ != self;
+    const std::string link = can_link ? copied_link_->node + "." + copied_link_->parameter : "";
+    if (menu_item("Paste the link", link, false, can_link))
+        change_node(row, "Link", [&](Node& node) { set_expression(node, row.definition, component, link); });
+    ImGui::Separator();
+}
+
+void FormView::draw_menu(const ParameterRow& row)
+{
+    if (can_animate(row.definition))
+        draw_animation_entries(row);
+    if (menu_item("Reset to the default", {}, false, editor_.find(row.node)->params.find(row.definition.name)))
+        change_node(row, "Reset", [&](Node& node) { node.params.erase(row.definition.name); });
+    const ParameterPath self{row.node, row.definition.name};
+    if (!editor_.scope().empty() &&
+        menu_item("Show on the group's panel", {}, promoted_name(editor_, self).has_value()))
+        toggle_promotion(editor_, self);
+}
+
+void FormView::draw_field(ParameterRow row, const FormField& field, const ImRect& label_place)
+{
+    Component pointed_at;
+    row.pointed_at = &pointed_at;
+    ImGui::BeginDisabled(!field.enabled);
+    ImGui::BeginGroup();
+    if (const ParameterWidget* widget = widget_for(row.op, row.definition))
+        widget->draw(row);
+    ImGui::EndGroup();
+    ImGui::EndDisabled();
+    const ImGuiLastItemData group = GImGui->LastItemData;
+    if (is_toggle(row.definition))
+        tooltip(help_of(row));
+
+    const std::string menu_name = row.name() + ".menu";
+    const bool pointed = group.Rect.Contains(ImGui::GetMousePos()) || label_place.Contains(ImGui::GetMousePos());
+    if (pointed && ImGui::IsWindowHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) {
+        menu_component_ = pointed_at;
+        ImGui::OpenPopup(menu_name.c_str());
+    }
+    if (begin_popup(menu_name.c_str())) {
+        draw_menu(row);
+        end_popup();
+    }
+    GImGui->LastItemData = group;
+}
+
+/// The fields after the first, which flow on to a new line when this one is full.
+void FormView::draw_joined(const std::string& node, const Operator& op, const FormLine& line, float width)
+{
+    const float left = ImGui::GetCursorScreenPos().x;
+    const auto lead_of = [](const FormField& field) {
+        return is_toggle(*field.definition) ? 0 : text_size(field.definition->label).x + px(6);
+    };
+    const float share = std::max(px(64), ImFloor((width - px(10) - lead_of(line.fields[1])) / 2));
+    ImGui::BeginGroup();
+    for (const FormField& field : line.fields) {
+        const ParameterDefinition& parameter = *field.definition;
+        const ParameterRow row{editor_, node, op, parameter, field.value, share};
+        if (&field != &line.fields.front()) {
+            const float needed = is_toggle(parameter) ? text_size(parameter.label).x + px(24) : lead_of(field) + share;
+            if (ImGui::GetItemRectMax().x + px(10) + needed <= left + width + px(key_column))
+                ImGui::SameLine(0, px(10));
+            if (!is_toggle(parameter)) {
+                ImGui::AlignTextToFramePadding();
+                label(parameter.label, color::dim_text);
+                tooltip(help_of(row));
+                ImGui::SameLine(0, px(6));
+            }
+        }
+        draw_field(row, field, {});
+    }
+    ImGui::EndGroup();
+}
+
+void FormView::draw(const std::string& node, const Operator& op, const FormLine& line)
+{
+    if (line.heading)
+        form_heading(*line.heading);
+    const FormField& first = line.fields.front();
+    const ParameterDefinition& parameter = *first.definition;
+    const float whole = ImGui::GetContentRegionAvail().x;
+    const bool wide = is_wide(op, first);
+    const float width = wide ? whole : whole - label_column(whole) - px(key_column);
+    const ParameterRow row{editor_, node, op, parameter, first.value, width};
+    if (wide) {
+        form_heading(parameter.label);
+    } else {
+        const bool promoted = promoted_name(editor_, {node, parameter.name}).has_value();
+        const ImU32 ink = promoted                                          ? color::accent
+                          : !first.enabled                                  ? color::faint_text
+                          : editor_.find(node)->params.find(parameter.name) ? color::text
+                                                                            : color::dim_text;
+        form_label(is_toggle(parameter) ? "" : parameter.label, is_toggle(parameter) ? "" : help_of(row), ink);
+    }
+    const ImRect label_place(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    landmark(row.name() + ".label", label_place);
+    const float key_x = ImGui::GetCursorPosX() + width;
+    const bool joins = line.fields.size() > 1 && !wide;
+    if (joins) {
+        draw_joined(node, op, line, width);
+    } else {
+        for (const FormField& field : line.fields)
+            draw_field({editor_, node, op, *field.definition, field.value, width}, field, label_place);
+        if (can_animate(parameter) && !wide) {
+            ImGui::SameLine(key_x);
+            draw_key_button(row);
+        }
+    }
+    for (const FormField& field : line.fields)
+        if (can_animate(*field.definition))
+            draw_expressions(
+                {editor_, node, op, *field.definition, field.value, whole - label_column(whole) - px(key_column)});
+}
+
+} // namespace pragmatte

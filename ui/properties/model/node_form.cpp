@@ -1,0 +1,127 @@
+#include "ui/properties/model/node_form.h"
+
+#include "host/base/error.h"
+#include "host/base/files.h"
+#include "host/graph/resolver.h"
+#include "ui/model/graph_edits.h"
+#include "ui/model/operator_search.h"
+#include "ui/model/paths.h"
+
+#include <fmt/core.h>
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+#include <thread>
+#include <utility>
+
+namespace pragmatte {
+namespace {
+
+Parameters values_of(const Editor& editor, const std::string& node, const OpDefinition& definition)
+{
+    Parameters values(definition);
+    ParameterResolver resolver(editor.document.graph(), editor.library());
+    for (std::size_t index = 0; index < definition.parameters.size(); ++index) {
+        try {
+            values[index] = resolver.resolve(editor.path_of(node), definition.parameters[index].name, editor.frame);
+        } catch (const Error&) {
+            // The node's problem says what is wrong, and the rest of its panel still works.
+        }
+    }
+    return values;
+}
+
+bool holds(const std::optional<Expression>& condition, const Node& node, const Parameters& values)
+{
+    const Scope scope = [&](const Reference& reference) -> std::optional<ExpressionValue> {
+        const auto number = [](auto value) { return ExpressionValue{{static_cast<double>(value)}}; };
+        if (reference.name == "ninputs")
+            return number(
+                std::count_if(node.inputs.begin(), node.inputs.end(), [](auto& input) { return !input.empty(); }));
+        if (reference.name.starts_with("hasinput"))
+            return number(!source_of(node, std::atoi(std::string(reference.name.substr(8)).c_str())).empty());
+        return reference.member.empty() ? values.lookup(reference.name) : std::nullopt;
+    };
+    try {
+        return condition && condition->evaluate(scope).is_true();
+    } catch (const ParseError&) {
+        return false;
+    }
+}
+
+FormTab& tab_called(std::vector<FormTab>& tabs, const std::string& title)
+{
+    const auto found = std::find_if(tabs.begin(), tabs.end(), [&](const FormTab& tab) { return tab.title == title; });
+    return found != tabs.end() ? *found : tabs.emplace_back(FormTab{title});
+}
+
+void add_field(NodeForm& form, FormField field)
+{
+    const ParameterDefinition& parameter = *field.definition;
+    const std::size_t slash = parameter.group.find('/');
+    const std::string title =
+        parameter.group.empty() ? title_of(form.op->definition) : parameter.group.substr(0, slash);
+    std::vector<FormLine>& lines =
+        (parameter.common && !form.tabs.empty() ? form.tabs.front() : tab_called(form.tabs, title)).lines;
+    const ParameterDefinition* before = lines.empty() ? nullptr : lines.back().fields.back().definition;
+    const bool continues = before && before->common == parameter.common && before->group == parameter.group;
+    if (!continues || !before->has(Hint::JoinNext) || before + 1 != &parameter)
+        lines.emplace_back();
+    if (!continues && (before || slash != std::string::npos))
+        lines.back().heading = slash == std::string::npos ? "" : parameter.group.substr(slash + 1);
+    lines.back().fields.push_back(std::move(field));
+}
+
+} // namespace
+
+NodeForm make_form(const Editor& editor, const std::string& node)
+{
+    NodeForm form{editor.operator_of(node)};
+    if (!editor.find(node))
+        return form;
+    const Node& stated = *editor.find(node);
+    for (const auto& entry : *stated.params.object())
+        if (!form.op || !form.op->definition.find_parameter(entry.first))
+            form.unknown.push_back(entry.first);
+    if (!form.op)
+        return form;
+    const OpDefinition& definition = form.op->definition;
+    const Parameters values = values_of(editor, node, definition);
+    for (std::size_t index = 0; index < definition.parameters.size(); ++index) {
+        const ParameterDefinition& parameter = definition.parameters[index];
+        if (!parameter.has(Hint::Invisible) && !parameter.has(Hint::Hidden) &&
+            !holds(parameter.hide_when, stated, values))
+            add_field(form, {&parameter, values[index], !holds(parameter.disable_when, stated, values)});
+    }
+    return form;
+}
+
+void edit_source(Editor& editor, const std::string& file)
+{
+    std::vector<std::string> words;
+    std::istringstream command(environment("PRAGMATTE_TEXT_EDITOR").value_or("xdg-open"));
+    for (std::string word; command >> word;)
+        words.push_back(word);
+    words.push_back(absolute_path(file));
+    std::vector<char*> arguments;
+    arguments.reserve(words.size() + 1);
+    for (std::string& word : words)
+        arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    pid_t child = 0;
+    if (words.size() < 2 || posix_spawnp(&child, arguments.front(), nullptr, nullptr, arguments.data(), environ) != 0) {
+        editor.say(Message::Kind::Error,
+                   fmt::format("Cannot start \"{}\": set PRAGMATTE_TEXT_EDITOR, or open {} yourself", words.front(),
+                               words.back()));
+        return;
+    }
+    std::thread([child] { waitpid(child, nullptr, 0); }).detach();
+    editor.say(Message::Kind::Note, fmt::format("Opened {}; the node follows each save", words.back()));
+}
+
+} // namespace pragmatte

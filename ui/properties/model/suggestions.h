@@ -1,0 +1,22 @@
+// What a text parameter could be set to, from the node's inputs and the project's colour config.
+#pragma once
+
+#include "ui/model/editor.h"
+
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+bool has_suggestions(const Operator& op, const ParameterDefinition& parameter);
+/// `display` is the one whose views a `view` offers.
+std::vector<std::string> suggestions(const Operator& op, const ParameterDefinition& parameter,
+                                     const Inspection& inspection, const std::string& display);
+
+/// The channels and layers of both inputs, as `B:R` and `A:diffuse`, and the constants 0 and 1.
+std::vector<std::string> shuffle_sources(const Inspection& inspection);
+
+/// In the order of their first channels.
+std::vector<std::string> layers_of(const std::vector<std::string>& channels);
+
+} // namespace pragmatte

@@ -1,0 +1,133 @@
+#include "ui/properties/parameter_widget.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pragmatte {
+namespace {
+
+std::vector<ParameterWidget>& widgets()
+{
+    static std::vector<ParameterWidget> all;
+    return all;
+}
+
+NumberStyle style_of(const ParameterRow& row, int component)
+{
+    NumberStyle style{row.definition.range, row.definition.type == ValueType::Int, row.ink(component)};
+    if (!style.range && row.definition.has(Hint::Angle))
+        style.range = Range{-180, 180};
+    if (!style.range && row.definition.has(Hint::Color))
+        style.range = Range{0, 1};
+    // A point moves by whole pixels, however near to the origin it is.
+    if (!style.range && (row.definition.has(Hint::Position) || row.definition.has(Hint::Pixels)))
+        style.step = 1;
+    return style;
+}
+
+ImGuiID split_key(const ParameterRow& row)
+{
+    return ImGui::GetID((row.name() + ".apart").c_str());
+}
+
+} // namespace
+
+std::string ParameterRow::name() const
+{
+    return "properties." + definition.name;
+}
+
+void ParameterRow::set(const Value& stated, Undo undo) const
+{
+    editor.edit(
+        fmt::format("Set {}.{}", node, definition.name),
+        [&](Graph& graph) { assign(graph.nodes.at(node), definition, stated); }, undo);
+}
+
+void ParameterRow::set_numbers(const std::vector<double>& numbers, Change change) const
+{
+    editor.set_numbers(node, definition.name, numbers, change == Change::Dragged ? Undo::Gesture : Undo::Step);
+}
+
+ImU32 ParameterRow::ink(int component) const
+{
+    const std::vector<Value> parts = components_of(*editor.find(node), definition);
+    if (component >= static_cast<int>(parts.size()) || !is_animated(parts[component]))
+        return color::text;
+    return is_keyed(parts[component]) ? color::key : color::expression;
+}
+
+void ParameterRow::number_fields(int first, int count, float total_width, std::string_view letters) const
+{
+    const float spacing = px(3);
+    const float field_width = ImFloor((total_width + spacing) / static_cast<float>(count)) - spacing;
+    for (int component = first; component < first + count; ++component) {
+        NumberStyle style = style_of(*this, component);
+        if (!letters.empty())
+            style.prefix = letters.substr(component, 1);
+        if (letters == "rgba")
+            style.prefix_ink = color::channels[component];
+        if (component > first)
+            ImGui::SameLine(0, spacing);
+        const bool last = component == first + count - 1;
+        const float own_width =
+            last ? total_width - static_cast<float>(count - 1) * (field_width + spacing) : field_width;
+        std::vector<double> numbers = value.numbers;
+        const std::string field = numbers.size() == 1 ? name() : fmt::format("{}.{}", name(), component);
+        if (const Change change = number_field(field, numbers.at(component), own_width, style); change != Change::None)
+            set_numbers(numbers, change);
+        if (pointed_at && numbers.size() > 1 && ImGui::IsItemHovered())
+            *pointed_at = component;
+    }
+}
+
+void ParameterRow::ganged_field(int count, float field_width) const
+{
+    double number = value.numbers.front();
+    const Change change = number_field(name(), number, field_width, style_of(*this, 0));
+    if (change == Change::None)
+        return;
+    std::vector<double> numbers = value.numbers;
+    std::fill_n(numbers.begin(), count, number);
+    set_numbers(numbers, change);
+}
+
+bool ParameterRow::is_split(int count) const
+{
+    const std::vector<Value> parts = components_of(*editor.find(node), definition);
+    return ImGui::GetStateStorage()->GetBool(split_key(*this)) ||
+           std::count(parts.begin(), parts.begin() + count, parts.front()) < count ||
+           std::count(value.numbers.begin(), value.numbers.begin() + count, value.numbers.front()) < count;
+}
+
+void ParameterRow::split_button(int count) const
+{
+    const bool split = is_split(count);
+    if (!icon_button(name() + ".split", Icon::Split, split ? "One value for all: the first" : "A value for each",
+                     split))
+        return;
+    ImGui::GetStateStorage()->SetBool(split_key(*this), !split);
+    if (split) {
+        std::vector<double> numbers = value.numbers;
+        std::fill_n(numbers.begin(), count, numbers.front());
+        set_numbers(numbers);
+    }
+}
+
+bool register_parameter_widget(const ParameterWidget& widget)
+{
+    widgets().push_back(widget);
+    return true;
+}
+
+const ParameterWidget* widget_for(const Operator& op, const ParameterDefinition& parameter)
+{
+    const ParameterWidget* best = nullptr;
+    for (const ParameterWidget& widget : widgets())
+        if ((!best || widget.rank > best->rank) && widget.suits(op, parameter))
+            best = &widget;
+    return best;
+}
+
+} // namespace pragmatte
