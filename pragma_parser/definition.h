@@ -127,6 +127,8 @@ struct Pass {
     /// A primitive's name, or the function's name in the prepared source.
     std::string callee;
     std::vector<Argument> arguments;
+    /// Set if the function's whole body is `return ARGUMENT;`.
+    std::optional<int> returned_argument;
     std::optional<std::array<Expression, 2>> size; ///< `stagesize`
     ImageReference grid;                           ///< `grid`; by default the output
     Location location;

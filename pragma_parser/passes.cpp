@@ -175,6 +175,17 @@ private:
         return *kind;
     }
 
+    static std::optional<int> returned_argument(const Function& function, const std::vector<Declarator>& declarators)
+    {
+        const Tokens body = function.body;
+        if (body.size() != 3 || body[0].text != "return" || body[2].text != ";")
+            return std::nullopt;
+        for (std::size_t i = 0; i < declarators.size(); ++i)
+            if (declarators[i].name == body[1].text)
+                return static_cast<int>(i);
+        return std::nullopt;
+    }
+
     Pass function_pass(const Function& function, const std::vector<Declarator>& declarators) const
     {
         const bool kernel = function.has_prefix("__global__");
@@ -189,6 +200,7 @@ private:
                               "only the first argument of a __global__ kernel can be an Output");
         return {.kind = kernel ? PassKind::Kernel : PassKind::Function,
                 .callee = std::string(function.name.text),
+                .returned_argument = returned_argument(function, declarators),
                 .location = sources_.location(function.name.place)};
     }
 

@@ -68,8 +68,10 @@ private:
                 function = Function{tokens[i - 1], tokens.first(i - 1), tokens.subspan(i + 1, close - i - 1)};
             // After a `=`, braces are an initializer, unless the `=` belongs to an operator or a template.
             if (text == "{" && (!equals || tokens[i - 1].text == ")" || tokens[i - 1].text == "const")) {
-                if (function && !function->has_prefix("template") && function->prefix.back().text != ":")
+                if (function && !function->has_prefix("template") && function->prefix.back().text != ":") {
+                    function->body = tokens.subspan(i + 1, close - i - 1);
                     outline_.functions.push_back(*function);
+                }
                 return close + 1;
             }
             i = close;

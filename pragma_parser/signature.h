@@ -15,6 +15,7 @@ struct Function {
     Token name;
     Tokens prefix; ///< qualifiers and the return type
     Tokens arguments;
+    Tokens body; ///< between the braces
 
     bool has_prefix(std::string_view word) const;
 };

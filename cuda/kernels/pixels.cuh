@@ -6,6 +6,37 @@
 
 namespace pragmatte {
 
+/// One pixel's bytes in a single load, into the first words.
+template <class Stored>
+PRAGMATTE_INLINE void read_words(storage::Four<unsigned>& words, const Stored* pixel, int components)
+{
+    if (components == 1 && sizeof(Stored) < 4) {
+        words.x = unsigned(*pixel);
+    } else if (components == 1 || sizeof(Stored) == 1) {
+        words.x = *reinterpret_cast<const unsigned*>(pixel);
+    } else if (sizeof(Stored) == 2) {
+        const ::uint2 pair = *reinterpret_cast<const ::uint2*>(pixel);
+        words.x = pair.x;
+        words.y = pair.y;
+    } else {
+        words = *reinterpret_cast<const storage::Four<unsigned>*>(pixel);
+    }
+}
+
+PRAGMATTE_INLINE float4 decode_words(const storage::Four<unsigned>& words, PixelType type)
+{
+    return storage::with_codec(type, [&]<class Codec>(Codec) {
+        using Stored = typename Codec::Stored;
+        const auto decode = [](unsigned bits) { return Codec::decode(Stored(bits)); };
+        if constexpr (sizeof(Stored) == 1)
+            return float4(decode(words.x), decode(words.x >> 8), decode(words.x >> 16), decode(words.x >> 24));
+        else if constexpr (sizeof(Stored) == 2)
+            return float4(decode(words.x), decode(words.x >> 16), decode(words.y), decode(words.y >> 16));
+        else
+            return bit_cast<float4>(words);
+    });
+}
+
 template <int tile_width, int tile_height, int count>
 struct PixelsOfTile {
     using Values = float4[count];
@@ -23,40 +54,52 @@ struct PixelsOfTile {
 
     PRAGMATTE_INLINE int column(int i) const { return x + i * spacing; }
 
-    PRAGMATTE_INLINE void load(Values& values, const Storage& from, PixelType type, int components) const
+    /// Pixels as they are stored, which for halves takes half the registers while they wait to be used.
+    struct Fetched {
+        storage::Four<unsigned> words[count];
+        PixelType type;
+    };
+
+    PRAGMATTE_INLINE Fetched fetch(const Storage& from, PixelType type, int components) const
     {
-        const long long first = from.index(x, y);
-        const bool has_row = from.box.has_row(y);
+        Fetched fetched{{}, type};
+        const unsigned width = from.box.has_row(y) ? from.box.width() : 0;
         storage::with_codec(type, [&]<class Codec>(Codec) {
             using Stored = typename Codec::Stored;
-            // Converting apart from the conditional load keeps that a single predicated instruction.
-            storage::Four<Stored> stored[count] = {};
-#pragma unroll
-            for (int i = 0; i < count; ++i) {
-                if (has_row && from.box.has_column(column(i)) && components == 1)
-                    stored[i].x = (static_cast<const Stored*>(from.pixels) + first)[i * spacing];
-                else if (has_row && from.box.has_column(column(i)))
-                    stored[i] = (static_cast<const storage::Four<Stored>*>(from.pixels) + first)[i * spacing];
-            }
+            const Stored* first = static_cast<const Stored*>(from.pixels) + from.index(x, y) * components;
 #pragma unroll
             for (int i = 0; i < count; ++i)
-                values[i] = float4(Codec::decode(stored[i].x), Codec::decode(stored[i].y), Codec::decode(stored[i].z),
-                                   Codec::decode(stored[i].w));
+                if (unsigned(column(i) - from.box.x) < width)
+                    read_words(fetched.words[i], first + i * spacing * components, components);
         });
+        return fetched;
     }
 
-    /// The result is 0 outside the box, which only needs testing if it is `clipped`: smaller than the kernel's region.
-    template <class Function>
-    PRAGMATTE_INLINE void compute(Values& result, const Box& box, bool clipped, Function function) const
+    PRAGMATTE_INLINE void load(Values& values, const Fetched& fetched) const
     {
-        if (!clipped || (box.has_row(y) && x < box.r && column(count - 1) >= box.x))
-            update(result, function);
-        if (clipped) {
 #pragma unroll
-            for (int i = 0; i < count; ++i)
-                if (!box.contains(column(i), y))
-                    result[i] = float4(0.0f);
-        }
+        for (int i = 0; i < count; ++i)
+            values[i] = decode_words(fetched.words[i], fetched.type);
+    }
+
+    PRAGMATTE_INLINE bool touch(const Box& box) const
+    {
+        return box.has_row(y) && x < box.r && column(count - 1) >= box.x;
+    }
+
+    /// Outside the box the result is undefined until it is clipped.
+    template <class Function>
+    PRAGMATTE_INLINE void compute(Values& result, const Box&, Function function) const
+    {
+        update(result, function);
+    }
+
+    PRAGMATTE_INLINE void clip(Values& values, const Box& box) const
+    {
+#pragma unroll
+        for (int i = 0; i < count; ++i)
+            if (!box.contains(column(i), y))
+                values[i] = float4(0.0f);
     }
 
     template <class Function>

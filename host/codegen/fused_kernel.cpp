@@ -24,7 +24,7 @@ Tile choose_tile(DeviceKind device, bool samples)
 {
     if (device == DeviceKind::Cpu)
         return samples ? Tile{256, 16} : Tile{4096, 2};
-    return samples ? Tile{16, 16, {16, 16}} : Tile{256, 4, {64, 4}, 4};
+    return samples ? Tile{16, 16, {16, 16}} : Tile{256, 2, {128, 2}, 2};
 }
 
 class KernelWriter {
@@ -103,20 +103,21 @@ private:
                            text_of(pack[3]));
     }
 
-    /// Loads what the stage reads. A GPU also starts the next few loads, to have enough of them under way.
+    /// Loads what the stage reads, and starts fetching the next few inputs, to have enough of them under way.
     void write_loads(const std::vector<Read>& reads)
     {
-        std::size_t needed = 0;
+        constexpr std::size_t ahead = 3;
+        std::size_t needed = loaded_;
         for (const Read& read : reads)
             if (const auto found = std::ranges::find(loads_, read.stage); found != loads_.end() && read.pointwise)
                 needed = std::max<std::size_t>(needed, found - loads_.begin() + 1);
-        const std::size_t ahead = device_ == DeviceKind::Cuda ? 3 : 0;
-        for (; loaded_ < std::min(needed + ahead, loads_.size()); ++loaded_) {
-            const StageId input = loads_[loaded_];
-            const std::string storage = arguments_.add_storage(input);
-            code_ +=
-                fmt::format("    pixels.load({}, {}, {});\n", new_variable(input), storage, layout(stages_[input]));
+        for (; fetched_ < std::min(needed + ahead, loads_.size()); ++fetched_) {
+            const std::string storage = arguments_.add_storage(loads_[fetched_]);
+            code_ += fmt::format("    const auto input_{} = pixels.fetch({}, {});\n", fetched_, storage,
+                                 layout(stages_[loads_[fetched_]]));
         }
+        for (; loaded_ < needed; ++loaded_)
+            code_ += fmt::format("    pixels.load({}, input_{});\n", new_variable(loads_[loaded_]), loaded_);
     }
 
     std::string call_text(const Call& call)
@@ -139,34 +140,53 @@ private:
                                      blend.chosen[3] << 3);
     }
 
-    void write_compute(const std::string& result, const Box& box, const std::string& value)
+    std::string weight_text(const Blend& blend)
     {
-        const int clipped = !box.contains(regions_[step_.result()]);
-        const std::string box_text = arguments_.add(box);
-        code_ += fmt::format("    pixels.compute({}, {}, {}, PRAGMATTE_AT_PIXEL {{ return {}; }});\n", result, box_text,
-                             arguments_.add(clipped), value);
-    }
-
-    /// The blend is a pass of its own, which a flag skips when it would change nothing: mostly, mix is 1.
-    void write_blended(const std::string& result, const Box& region, const Blend& blend, std::string value)
-    {
-        const std::string original = text_of(blend.original);
-        const std::string chosen = chosen_text(blend);
-        if (blend.premultiply_by)
-            value = fmt::format("glue::premultiplied({}, {})", value, text_of(*blend.premultiply_by));
-        write_compute(result, intersect(region, blend.result_box),
-                      fmt::format("glue::chosen({}, {}, {})", chosen, value, original));
-
         std::string weight = arguments_.add(blend.mix);
         if (blend.mask)
             weight +=
                 fmt::format(" * glue::mask({}, {})", text_of(*blend.mask), arguments_.add_choice(blend.invert_mask));
+        return weight;
+    }
+
+    /// The function, and then what one flag mostly skips: clearing what lies outside the box, and the blend.
+    void write_call(const std::string& result, const Call& call, const Box& region)
+    {
+        std::string value = call_text(call);
+        std::string mixing;
+        Box box = region;
+        bool mixes = false;
+        if (const auto& blend = call.blend) {
+            const std::string original = text_of(blend->original);
+            const std::string chosen = chosen_text(*blend);
+            if (blend->premultiply_by)
+                value = fmt::format("glue::premultiplied({}, {})", value, text_of(*blend->premultiply_by));
+            value = fmt::format("glue::chosen({}, {}, {})", chosen, value, original);
+            mixing = fmt::format(
+                "        pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});\n",
+                result, chosen, original, weight_text(*blend));
+            box = intersect(region, blend->result_box);
+            mixes = blend->mask || blend->mix != 1;
+        }
+
+        const std::string box_text = arguments_.add(box);
+        // Only a costly function is worth a test of its own.
+        const auto is_costly = [](const Operand& operand) {
+            return std::holds_alternative<ImageOperand>(operand) || std::holds_alternative<TableOperand>(operand);
+        };
+        if (std::ranges::any_of(call.operands, is_costly))
+            code_ += fmt::format("    if (pixels.touch({}))\n    ", box_text);
+        code_ +=
+            fmt::format("    pixels.compute({}, {}, PRAGMATTE_AT_PIXEL {{ return {}; }});\n", result, box_text, value);
+
+        const bool clipped = !box.contains(regions_[step_.result()]);
+        const std::string clipping =
+            fmt::format("if ({}) pixels.clip({}, {});\n", arguments_.add(int{clipped}), result, box_text);
+        if (mixing.empty())
+            code_ += "    " + clipping;
         else
-            code_ += fmt::format("    if ({})\n    ",
-                                 arguments_.add(int{blend.mix != 1 || !blend.result_box.contains(region)}));
-        code_ += fmt::format(
-            "    pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});\n", result,
-            chosen, original, weight);
+            code_ += fmt::format("    if ({}) {{\n        {}{}    }}\n", arguments_.add(int{mixes || clipped}),
+                                 clipping, mixing);
     }
 
     void write_stage(StageId id)
@@ -174,13 +194,9 @@ private:
         const Call& call = std::get<Call>(stages_[id].work);
         const std::vector<Read> reads = reads_of(stages_[id]);
         write_loads(reads);
-        const std::string result = new_variable(id);
         if (call.op)
             code_ += fmt::format("    // {}\n", call.op->definition.name);
-        if (call.blend)
-            write_blended(result, regions_[id], *call.blend, call_text(call));
-        else
-            write_compute(result, regions_[id], call_text(call));
+        write_call(new_variable(id), call, regions_[id]);
 
         for (const Read& read : reads)
             if (const auto last = last_reader_.find(read.stage); last != last_reader_.end() && last->second == id) {
@@ -199,6 +215,7 @@ private:
     bool samples_ = false;
     /// The buffers that are read at the pixel itself, in the order of first use.
     std::vector<StageId> loads_;
+    std::size_t fetched_ = 0;
     std::size_t loaded_ = 0;
     std::map<StageId, StageId> last_reader_;
     std::map<StageId, int> slots_;

@@ -52,10 +52,13 @@ public:
 
         const Pass& entry = definition_.passes.back();
         const Box box = use_.overrides.box ? *use_.overrides.box : output_box();
-        if (entry.kind == PassKind::Function)
+        const Argument* returned = entry.returned_argument ? &entry.arguments[*entry.returned_argument] : nullptr;
+        const bool only_copies = returned && returned->kind == ArgumentKind::Color;
+        if (entry.kind == PassKind::Function && !only_copies)
             return {node_, box, call_of(entry)};
         Call copy = make_call(use_.context, nullptr, {});
-        copy.operands = {pack_of(add_kernel(entry, box))};
+        copy.float_mode = make_call(use_.context, use_.op, {}).float_mode;
+        copy.operands = {only_copies ? source(*returned).pack : pack_of(add_kernel(entry, box))};
         return {node_, box, copy};
     }
 

@@ -167,12 +167,24 @@ void Execution::load_source(const Step& step)
 
 void Execution::compute(const Step& step)
 {
+    const Box& region = schedule_.regions[step.result()];
+    const auto input = handed_on(step, stages_, region);
+    const Raster output = input && results_[*input].box == region ? results_[*input] : run_on_device(step);
+    results_[step.result()] = output;
+    if (is_needed_again(step))
+        resources_.cache.store(cache_key(step), output, std::nullopt);
+    else if (options_.keep == Keep::Everything)
+        resources_.cache.store(cache_key(step), output, role(step));
+}
+
+Raster Execution::run_on_device(const Step& step)
+{
     const Task* task = std::get_if<Task>(&stages_[step.result()].work);
     const bool alone = options_.report || (task && task->may_fault);
     if (alone)
         wait_for_device();
 
-    const Raster output = allocate(step.result());
+    Raster output = allocate(step.result());
     under_way_.push_back(&step);
     const auto work = [&] { at_step(step, stages_, [&] { launch(step, output); }); };
     try {
@@ -185,12 +197,7 @@ void Execution::compute(const Step& step)
     }
     if (alone)
         wait_for_device();
-
-    results_[step.result()] = output;
-    if (is_needed_again(step))
-        resources_.cache.store(cache_key(step), output, std::nullopt);
-    else if (options_.keep == Keep::Everything)
-        resources_.cache.store(cache_key(step), output, role(step));
+    return output;
 }
 
 void Execution::launch(const Step& step, const Raster& output)

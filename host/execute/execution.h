@@ -40,6 +40,7 @@ private:
     void load_kernel(const Step& step);
     void load_source(const Step& step);
     void compute(const Step& step);
+    Raster run_on_device(const Step& step);
     void launch(const Step& step, const Raster& output);
     void wait_for_device();
     Raster allocate(StageId id) const;

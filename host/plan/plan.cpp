@@ -98,6 +98,28 @@ std::string kind_of(const Step& step, const StageGraph& stages)
     return task ? task->name : "fused";
 }
 
+std::optional<StageId> handed_on(const Step& step, const StageGraph& stages, const Box& region)
+{
+    const Stage& result = stages[step.result()];
+    StageId id = step.result();
+    while (std::ranges::binary_search(step.stages, id)) {
+        const Call* call = std::get_if<Call>(&stages[id].work);
+        // A deterministic kernel also rewrites NaNs.
+        if (!call || call->op || call->float_mode == FloatMode::Deterministic || !stages[id].box.contains(region))
+            return std::nullopt;
+        const auto& blend = call->blend;
+        if (blend && (blend->mask || blend->mix != 1 || blend->premultiply_by || !blend->result_box.contains(region) ||
+                      std::ranges::count(blend->chosen, false) > 0))
+            return std::nullopt;
+        const Pack& pack = std::get<Pack>(call->operands.front());
+        id = pack[0].stage;
+        if (id == no_stage || pack != pack_of(id))
+            return std::nullopt;
+    }
+    const bool same_storage = stages[id].type == result.type && stages[id].components == result.components;
+    return same_storage ? std::optional(id) : std::nullopt;
+}
+
 FloatMode float_mode_of(const Step& step, const StageGraph& stages)
 {
     FloatMode mode = FloatMode::Fast;

@@ -39,6 +39,10 @@ std::vector<std::string> nodes_of(const Step& step, const StageGraph& stages);
 /// A task's name, or `fused`.
 std::string kind_of(const Step& step, const StageGraph& stages);
 
+/// The input that a step merely hands on within a region, if it is nothing but copies that change no value there.
+/// This does depend on numbers, and only saves a launch.
+std::optional<StageId> handed_on(const Step& step, const StageGraph& stages, const Box& region);
+
 /// The strictest of its calls'.
 FloatMode float_mode_of(const Step& step, const StageGraph& stages);
 

@@ -46,23 +46,31 @@
 #pragma derive slope    = !reverse ? contrast : contrast == 0 ? 1 : 1 / contrast
 #pragma derive offset   = (black + add - contrast * blackpoint) * (reverse ? -slope : 1)
 #pragma derive exponent = reverse ? max(gamma, 1e-6) : 1 / max(gamma, 1e-6)
+#pragma derive knee     = exponent == 1 ? 0 : 1
 #pragma bounds source when all(offset == 0) || black_clamp && all(offset <= 0)
 
-/// `select` computes both sides, which costs a GPU less than a branch on which neighbouring pixels disagree.
-__device__ float apply_gamma(float v, float exponent)
+// A power below the knee and its tangent above. For gamma 1 the knee is 0, and the tangent is exactly v.
+// `select` computes both sides, which costs a GPU less than a branch on which neighbouring pixels disagree.
+__device__ float gamma_curve(float v, float exponent, float knee)
 {
-    const float curved = select(v < 1, powr(v, exponent), fma(v - 1, exponent, 1));
-    return select(v <= 0 || exponent == 1, v, curved);
+    return select(v < knee, powr(v, exponent), fma(v, exponent, 1 - exponent));
 }
 
-__device__ float4 grade(float4 source, float4 slope, float4 offset, float4 exponent, float4 blackpoint = 0,
-                        float4 whitepoint = 1, float4 black = 0, float4 white = 1, float4 multiply = 1, float4 add = 0,
-                        float4 gamma = 1, bool reverse = false, bool black_clamp = true, bool white_clamp = false)
+__device__ float4 grade(float4 source, float4 slope, float4 offset, float4 exponent, float4 knee,
+                        float4 blackpoint = 0, float4 whitepoint = 1, float4 black = 0, float4 white = 1,
+                        float4 multiply = 1, float4 add = 0, float4 gamma = 1, bool reverse = false,
+                        bool black_clamp = true, bool white_clamp = false)
 {
-    float4 v = fma(reverse ? each<apply_gamma>(source, exponent) : source, slope, offset);
+    float4 v = source;
+    if (reverse)
+        v = select(v <= 0, v, each<gamma_curve>(v, exponent, knee));
+    v = fma(v, slope, offset);
     if (black_clamp)
-        v = select(v < 0, 0, v);
+        v = select(v <= 0, 0, v);
     if (white_clamp)
         v = select(v > 1, 1, v);
-    return reverse ? v : each<apply_gamma>(v, exponent);
+    if (reverse)
+        return v;
+    const float4 curved = each<gamma_curve>(v, exponent, knee);
+    return black_clamp ? curved : select(v <= 0, v, curved);
 }

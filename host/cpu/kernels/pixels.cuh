@@ -69,22 +69,40 @@ struct SpanOfRow {
 
     int x, y, count;
 
-    PRAGMATTE_INLINE void load(Span& values, const Storage& from, PixelType type, int components) const
+    struct Fetched {
+        const Storage& from;
+        PixelType type;
+        int components;
+    };
+
+    PRAGMATTE_INLINE Fetched fetch(const Storage& from, PixelType type, int components) const
     {
-        storage::with_codec(type, [&]<class Codec>(Codec) {
-            components == 1 ? load<Codec::type, 1>(values, from) : load<Codec::type, 4>(values, from);
+        return {from, type, components};
+    }
+
+    PRAGMATTE_INLINE void load(Span& values, const Fetched& fetched) const
+    {
+        storage::with_codec(fetched.type, [&]<class Codec>(Codec) {
+            fetched.components == 1 ? load<Codec::type, 1>(values, fetched.from)
+                                    : load<Codec::type, 4>(values, fetched.from);
         });
     }
 
-    /// The result is 0 outside the box.
+    /// `compute` makes that test itself, for every function.
+    PRAGMATTE_INLINE bool touch(const Box&) const { return true; }
+
+    /// Outside the box the result is undefined until it is clipped.
     template <class Function>
-    __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box, bool,
-                                                    Function function) const
+    __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box, Function function) const
     {
         const auto [begin, end] = within(box);
-        if (begin < end)
-            apply(result, begin & -Span::granule, padded(end), function);
-        clear_around(result, begin, end);
+        apply(result, begin & -Span::granule, padded(end), function);
+    }
+
+    __attribute__((noinline)) void clip(Span& values, const Box& box) const
+    {
+        const auto [begin, end] = within(box);
+        clear_around(values, begin, end);
     }
 
     template <class Function>
@@ -143,8 +161,15 @@ private:
         const auto [begin, end] = within(from.box);
         const long long first = from.index(x, y);
         int i = begin;
-        for (; i + simd::lanes <= end; i += simd::lanes)
+        constexpr int pixel_bytes = components * sizeof(typename storage::Codec<type>::Stored);
+        for (; i + simd::lanes <= end; i += simd::lanes) {
             values.set(i, simd::load_pixels(from.pixels, first + i, type, components));
+            // The next span arrives while this one is computed; the hardware does not look that far ahead.
+            const char* next = static_cast<const char*>(from.pixels) + (first + i + Span::length) * pixel_bytes;
+            PRAGMATTE_UNROLL
+            for (int line = 0; line < simd::lanes * pixel_bytes; line += 64)
+                __builtin_prefetch(next + line);
+        }
         PRAGMATTE_SCALAR_LOOP
         for (; i < end; ++i)
             values.set(i, load_pixel(from.pixels, first + i, type, components));
