@@ -1,5 +1,6 @@
 // One transform of a float plate: turned by 12 degrees and enlarged by 8%, with the Keys filter.
-#include "bench/harness.h"
+#include "bench/peers.h"
+#include "host/base/parallel.h"
 #include "host/graph/graph_file.h"
 
 #include <cmath>
@@ -49,7 +50,10 @@ void run(const Bench& bench)
             }
 
     const Rival copy{"copy", bench.copy_floor(plate.bytes(), result.bytes())};
-    report(bench, "warp", job.time(), {copy});
+    const std::string device = bench.device.kind() == DeviceKind::Cpu ? "cpu" : "cuda";
+    auto rivals = python_peers(bench, "warp_peers.py", plate, result, {device, std::to_string(thread_count())});
+    rivals.insert(rivals.begin(), copy);
+    report(bench, "warp", job.time(), rivals);
     report(bench, "warp, shrinking to 0.9", Job(bench, graph, "shrink", PixelType::Float).time(), {copy});
 }
 
