@@ -112,12 +112,8 @@ private:
             return scalar(texts_match(term, operands[0], operands[1]) == (name == "==") ? 1 : 0);
 
         ExpressionValue result;
-        for (const ExpressionValue& operand : operands) {
-            if (operand.size > 1 && result.size > 1 && operand.size != result.size)
-                tree_.fail(term.offset, fmt::format("vectors of {} and {} components do not go together", result.size,
-                                                    operand.size));
-            result.size = std::max(result.size, operand.size);
-        }
+        for (const ExpressionValue& operand : operands)
+            result.size = tree_.common_size(term, result.size, operand.size);
         for (int i = 0; i < result.size; ++i)
             result.numbers[i] = term.function->apply(operands[0][i], operands[1][i], operands[2][i]);
         return result;
@@ -142,20 +138,16 @@ private:
 
     ExpressionValue joined(const Term& term) const
     {
-        ExpressionValue result{.size = 0};
+        std::vector<double> components;
         for (const int position : term.operands) {
             const ExpressionValue part = numeric(position);
-            if (result.size + part.size > 4)
-                tree_.fail(term.offset, "a vector has at most 4 components");
-            for (int i = 0; i < part.size; ++i)
-                result.numbers[result.size++] = part[i];
+            components.insert(components.end(), part.numbers.begin(), part.numbers.begin() + part.size);
         }
-        if (result.size <= 1) {
-            std::fill_n(result.numbers.begin(), term.size, double{result.numbers[0]});
-            result.size = std::max(term.size, 1);
-        }
-        if (term.size > 0 && result.size != term.size)
-            tree_.fail(term.offset, fmt::format("expected {} components, not {}", term.size, result.size));
+        tree_.check_vector(term, static_cast<int>(components.size()));
+        if (components.size() <= 1)
+            components = std::vector<double>(std::max(term.size, 1), components.empty() ? 0 : components[0]);
+        ExpressionValue result{.size = static_cast<int>(components.size())};
+        std::copy(components.begin(), components.end(), result.numbers.begin());
         return result;
     }
 
@@ -199,6 +191,21 @@ void Expression::Tree::fail(std::size_t offset, std::string message) const
     diagnostic.source_line =
         std::string(indent, ' ') + text.substr(line_start, text.find('\n', line_start) - line_start);
     throw ParseError(std::move(diagnostic));
+}
+
+int Expression::Tree::common_size(const Term& term, int a, int b) const
+{
+    if (a > 1 && b > 1 && a != b)
+        fail(term.offset, fmt::format("vectors of {} and {} components do not go together", a, b));
+    return std::max(a, b);
+}
+
+void Expression::Tree::check_vector(const Term& term, int components) const
+{
+    if (components > 4)
+        fail(term.offset, "a vector has at most 4 components");
+    if (term.size > 0 && components > 1 && components != term.size)
+        fail(term.offset, fmt::format("expected {} components, not {}", term.size, components));
 }
 
 ExpressionValue Expression::evaluate(const Scope& scope) const

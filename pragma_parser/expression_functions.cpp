@@ -1,7 +1,10 @@
 // The operators and functions of expressions: each once, with its value on the host and its source in a kernel.
 #include "pragma_parser/expression_tree.h"
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <initializer_list>
 #include <numbers>
 
 namespace pragmatte {
@@ -14,8 +17,53 @@ double clamped(double x, double low, double high)
 
 double smooth_step(double low, double high, double x)
 {
-    const double t = clamped((x - low) / (high - low), 0, 1);
+    const double t = low == high ? (x >= high ? 1 : 0) : clamped((x - low) / (high - low), 0, 1);
     return t * t * (3 - 2 * t);
+}
+
+// `random` and `noise` are those of ops/include/noise.cuh, so that a formula means the same in a kernel and here.
+std::uint32_t scramble(std::uint32_t bits)
+{
+    bits = (bits ^ (bits >> 16)) * 0x85ebca6bu;
+    bits = (bits ^ (bits >> 13)) * 0xc2b2ae35u;
+    return bits ^ (bits >> 16);
+}
+
+std::uint32_t hash_keys(std::initializer_list<double> keys)
+{
+    std::uint32_t state = 0;
+    for (const double key : keys)
+        state = scramble(state + 0x9e3779b9u + (key == 0 ? 0 : std::bit_cast<std::uint32_t>(static_cast<float>(key))));
+    return state;
+}
+
+double uniform(std::initializer_list<double> keys)
+{
+    return std::ldexp(hash_keys(keys) >> 8, -24);
+}
+
+double gradient_noise(const std::array<double, 3>& position)
+{
+    constexpr std::uint32_t strides[] = {0x9e3779b1u, 0x7feb352du, 0x846ca68bu};
+    double sum = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        std::uint32_t key = hash_keys({0});
+        std::array<double, 3> offset{};
+        double weight = 1;
+        for (int axis = 0; axis < 3; ++axis) {
+            const int side = corner >> axis & 1;
+            const double cell = std::floor(position[axis]);
+            const double t = position[axis] - cell;
+            const double fade = t * t * t * (t * (t * 6 - 15) + 10);
+            key += (static_cast<std::uint32_t>(static_cast<int>(clamped(cell, -0x1p31, 0x1p31 - 1))) + side) *
+                   strides[axis];
+            offset[axis] = t - side;
+            weight *= side == 1 ? fade : 1 - fade;
+        }
+        for (int axis = 0; axis < 3; ++axis)
+            sum += weight * offset[axis] * ((scramble(key) >> 10 * axis & 1023) * 2.0 / 1023 - 1);
+    }
+    return clamped(sum, -1, 1);
 }
 
 #define OF(formula) [](double a, [[maybe_unused]] double b, [[maybe_unused]] double c) -> double { return formula; }
@@ -69,8 +117,15 @@ constexpr ScalarFunction functions[] = {
     {"log2", 1, OF(std::log2(a)), "log2({0})"},
     {"max", 2, OF(std::fmax(a, b)), "fmax({0}, {1})"},
     {"min", 2, OF(std::fmin(a, b)), "fmin({0}, {1})"},
+    {"mod", 2, OF(a - b * std::floor(a / b)), "mod({0}, {1})"},
+    {"noise", 1, OF(gradient_noise({a})), "noise({0})"},
+    {"noise", 2, OF(gradient_noise({a, b})), "noise(float2({0}, {1}))"},
+    {"noise", 3, OF(gradient_noise({a, b, c})), "noise(float3({0}, {1}, {2}))"},
     {"pow", 2, OF(std::pow(a, b)), "pow({0}, {1})"},
     {"radians", 1, OF(a*(std::numbers::pi / 180)), "{0} * 0.01745329252"},
+    {"random", 1, OF(uniform({a})), "random({0})"},
+    {"random", 2, OF(uniform({a, b})), "random({0}, {1})"},
+    {"random", 3, OF(uniform({a, b, c})), "random({0}, {1}, {2})"},
     {"rint", 1, OF(std::rint(a)), "rint({0})"},
     {"round", 1, OF(std::round(a)), "round({0})"},
     {"sign", 1, OF((a > 0) - (a < 0)), "float({0} > 0) - float({0} < 0)"},

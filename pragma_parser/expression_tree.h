@@ -53,6 +53,10 @@ struct Expression::Tree {
     std::vector<Term> terms;
 
     [[noreturn]] void fail(std::size_t offset, std::string message) const;
+    /// The size of a result by component; throws unless the sizes are equal or one is 1.
+    int common_size(const Term& term, int a, int b) const;
+    /// Throws unless a Vector term can be made of that many components.
+    void check_vector(const Term& term, int components) const;
 };
 
 /// The positions that `xy` or `bgr` name in a vector of that size; empty if they name none.

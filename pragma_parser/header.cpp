@@ -89,12 +89,19 @@ int Header::option(const Word& word, const std::vector<std::string>& options) co
 Expression Header::expression(const Excerpt& excerpt, int components) const
 {
     const Excerpt inner = excerpt.unquoted();
-    Expression result = Expression::parse(inner.text, sources.location(inner.place));
+    const Location where = sources.location(inner.place);
+    Expression result = Expression::parse(inner.text, where);
+    Constants used;
     for (const NameUse& use : result.names()) {
         if (default_values.contains(use.name))
             continue;
         if (definition.find_parameter(use.name))
             result.tree().fail(use.offset, fmt::format("\"{}\" is not a number, a vector or a menu", use.name));
+        const auto constant = outline.constants.find(use.name);
+        if (constant != outline.constants.end() && constant->second.size == 1 && std::isfinite(constant->second[0])) {
+            used.insert(*constant);
+            continue;
+        }
         std::vector<std::string> names;
         for (const auto& known : default_values)
             names.push_back(known.first);
@@ -102,8 +109,11 @@ Expression Header::expression(const Excerpt& excerpt, int components) const
                                                    did_you_mean(use.name, names)));
     }
     check_menu_entries(definition, result.tree());
+    // The host knows nothing of the file's constants, so their values go into the text.
+    for (const auto& [name, value] : used)
+        result = Expression::parse(result.renamed(name, fmt::format("({})", value[0])), where);
 
-    const int size = evaluate_constant(sources, default_values, inner).size;
+    const int size = result.evaluate(scope_of(default_values)).size;
     if (size == 0)
         sources.fail(inner.place, "expected a number, not a text");
     if (components > 0 && size != 1 && size != components)

@@ -35,6 +35,8 @@ struct Header {
     std::vector<LayerPragma> layers;
     std::vector<Assignment> stages;
     std::vector<Assignment> derives;
+    /// The defaults of the parameters, and what is derived from them.
+    Constants default_values;
     OpDefinition definition;
 
     std::vector<const Pragma*> pragmas(std::string_view name) const;
@@ -47,11 +49,10 @@ struct Header {
     /// The position of the word among `options`. Throws ParseError.
     int option(const Word& word, const std::vector<std::string>& options) const;
 
-    /// Parses an expression over the parameters and the derived values so far, and checks it against their defaults.
+    /// Parses an expression over the parameters, the derived values so far and the file's constants, and tries it on
+    /// the defaults.
     /// With `components`, it must be a scalar or have that many.
     Expression expression(const Excerpt& excerpt, int components = 0) const;
-    /// The defaults of the parameters, and what is derived from them.
-    Constants default_values;
 };
 
 /// Nothing for a type that is not one of ours. `float4` is a Color, though it may turn out to be a value.

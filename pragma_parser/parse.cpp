@@ -197,6 +197,47 @@ void read_header(Header& header, CommonParameters common)
     read_passes(header);
 }
 
+void find_kernel(Header& header, std::string_view name)
+{
+    std::vector<std::string> kernels;
+    for (const Function& function : header.outline.functions)
+        if (function.has_prefix("__global__"))
+            kernels.emplace_back(function.name.text);
+    const Function* kernel = last_function(header, [&](const Function& function) {
+        return function.name.text == name && function.has_prefix("__global__");
+    });
+    if (!kernel)
+        header.sources.fail({}, fmt::format("no __global__ kernel \"{}\"{}", name, did_you_mean(name, kernels)));
+    header.entry = *kernel;
+    header.definition.name = name;
+}
+
+Argument kernel_argument(Header& header, const Declarator& declarator)
+{
+    const bool is_array = declarator.type.starts_with("ArrayView<");
+    const std::optional<ArgumentKind> kind = is_array ? ArgumentKind::Table : argument_kind(declarator);
+    if (!kind || kind == ArgumentKind::Time || (kind == ArgumentKind::Table && !is_array) || declarator.type == "Ramp")
+        header.sources.fail(declarator.type_place,
+                            fmt::format("a launch over arrays cannot pass a \"{}\"", declarator.type));
+    Argument argument{declarator.name, kind == ArgumentKind::Color ? ArgumentKind::Value : *kind, declarator.type};
+    if (argument.kind == ArgumentKind::Value) {
+        std::vector<ParameterDefinition>& parameters = header.definition.parameters;
+        argument.origin = declarator.initializer.empty() ? Origin::None : Origin::Parameter;
+        argument.index = static_cast<int>(parameters.size());
+        parameters.push_back(read_parameter(header.sources, header.outline.constants, declarator, header.dialect));
+        argument.value_type = parameters.back().type;
+        header.unit.blank(declarator.initializer);
+    }
+    return argument;
+}
+
+ParsedOperator prepared(Header& header)
+{
+    prepare_kernels(header);
+    header.unit.insert(header.entry.name.place, std::string(entry_prefix));
+    return {finished(header), prepare_source(header.sources, header.unit)};
+}
+
 bool is_vex_context(std::string_view word)
 {
     constexpr std::string_view contexts[] = {"cop2",  "cop",      "cvex",         "sop",    "pop", "chop",    "surface",
@@ -210,9 +251,25 @@ ParsedOperator parse_operator(const SourceFile& file, const IncludeReader& read_
 {
     return with_header(file, Dialect::Operator, read_include, [](Header& header) {
         read_header(header, CommonParameters::All);
-        prepare_kernels(header);
-        header.unit.insert(header.entry.name.place, std::string(entry_prefix));
-        return ParsedOperator{finished(header), prepare_source(header.sources, header.unit)};
+        return prepared(header);
+    });
+}
+
+ParsedOperator parse_kernel(const SourceFile& file, std::string_view name, const IncludeReader& read_include)
+{
+    return with_header(file, Dialect::Kernel, read_include, [&](Header& header) {
+        std::erase_if(header.unit.pragmas, [](const Pragma& pragma) {
+            const std::string& word = pragma.name();
+            return word != "precision" && word != "floatmode" && word != "blocksize" && word != "sharedmemory";
+        });
+        find_kernel(header, name);
+        Pass pass{std::string(name), PassKind::Kernel, fmt::format("{}{}", entry_prefix, name)};
+        for (const Declarator& declarator : read_declarators(header.sources, header.entry, header.dialect))
+            pass.arguments.push_back(kernel_argument(header, declarator));
+        header.definition.passes = {std::move(pass)};
+        read_decorations(header);
+        read_passes(header);
+        return prepared(header);
     });
 }
 

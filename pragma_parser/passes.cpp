@@ -359,8 +359,9 @@ void read_passes(Header& header)
             header.default_values[parameter.name] = *value;
     for (const Assignment& derive : header.derives) {
         header.definition.derived.push_back({derive.name, header.expression(derive.value)});
-        header.default_values[derive.name] =
-            evaluate_constant(header.sources, header.default_values, derive.value.unquoted());
+        const ExpressionValue value =
+            header.definition.derived.back().expression.evaluate(scope_of(header.default_values));
+        header.default_values[derive.name] = value;
     }
     read_image_pragmas(header, header.dialect == Dialect::Operator ? Binder(header).run()
                                                                    : std::vector<std::vector<std::string>>{});

@@ -102,6 +102,18 @@ bool is_qualifier(std::string_view word, Dialect dialect)
     return word == "const" || (dialect == Dialect::Vex ? word == "export" : word == "&" || word == "__restrict__");
 }
 
+/// With a space only between names, as in `ArrayView<const float>`.
+std::string spelling(Tokens type)
+{
+    std::string text;
+    for (std::size_t i = 0; i < type.size(); ++i) {
+        if (i > 0 && type[i - 1].kind == TokenKind::Name && type[i].kind == TokenKind::Name)
+            text += ' ';
+        text += type[i].text;
+    }
+    return text;
+}
+
 /// In VEX, `previous` lends its type to an argument that follows a comma.
 Declarator read_declarator(const Sources& sources, Tokens tokens, Dialect dialect, const Declarator* previous)
 {
@@ -121,7 +133,7 @@ Declarator read_declarator(const Sources& sources, Tokens tokens, Dialect dialec
             if (i + 1 == close || head[i + 1].text != "[") // else it is an attribute
                 declarator.extent = head.subspan(i + 1, close - i - 1);
             i = close;
-        } else if (!is_qualifier(head[i].text, dialect)) {
+        } else if (!is_qualifier(head[i].text, dialect) || (!words.empty() && words.back().text == "<")) {
             words.push_back(head[i]);
         }
     }
@@ -137,7 +149,7 @@ Declarator read_declarator(const Sources& sources, Tokens tokens, Dialect dialec
         words.pop_back();
     }
     if (!words.empty()) {
-        declarator.type = text_of(sources, words);
+        declarator.type = spelling(words);
         declarator.type_place = words[0].place;
     }
     return declarator;
@@ -177,13 +189,17 @@ std::vector<Declarator> read_declarators(const Sources& sources, const Function&
     return declarators;
 }
 
-ExpressionValue evaluate_constant(const Sources& sources, const Constants& constants, const Excerpt& excerpt)
+Scope scope_of(const Constants& constants)
 {
-    const Scope scope = [&](const Reference& reference) -> std::optional<ExpressionValue> {
+    return [&constants](const Reference& reference) -> std::optional<ExpressionValue> {
         const auto found = constants.find(reference.name);
         return found != constants.end() && reference.member.empty() ? std::optional(found->second) : std::nullopt;
     };
-    return Expression::parse(excerpt.text, sources.location(excerpt.place)).evaluate(scope);
+}
+
+ExpressionValue evaluate_constant(const Sources& sources, const Constants& constants, const Excerpt& excerpt)
+{
+    return Expression::parse(excerpt.text, sources.location(excerpt.place)).evaluate(scope_of(constants));
 }
 
 } // namespace pragmatte

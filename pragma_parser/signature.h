@@ -34,6 +34,9 @@ struct Declarator {
 /// The macros and `const` values of a file that are plain numbers, for defaults and array sizes.
 using Constants = std::map<std::string, ExpressionValue, std::less<>>;
 
+/// The constants must outlive it.
+Scope scope_of(const Constants& constants);
+
 struct Outline {
     /// Definitions outside any class or namespace; in a declaration, prototypes too.
     std::vector<Function> functions;

@@ -10,7 +10,7 @@
 
 namespace pragmatte {
 
-enum class Dialect { Operator, Declaration, Vex };
+enum class Dialect { Operator, Kernel, Declaration, Vex };
 
 struct Place {
     int file = 0;

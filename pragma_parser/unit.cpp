@@ -25,8 +25,8 @@ bool is_double_literal(std::string_view number)
 
 bool waits_for_other_threads(std::string_view name)
 {
-    constexpr std::string_view prefixes[] = {"__sync", "__shfl",  "__ballot", "__any",
-                                             "__all",  "__match", "__reduce", "__activemask"};
+    constexpr std::string_view prefixes[] = {"__sync", "__shfl",  "__ballot",    "__any",
+                                             "__all",  "__match", "__activemask"};
     return std::any_of(std::begin(prefixes), std::end(prefixes),
                        [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
