@@ -56,6 +56,11 @@ std::string ArgumentBlock::add(const Box& box)
     return add_field<Box>("Box", {&box, 1});
 }
 
+std::string ArgumentBlock::add_pointer(const void* pointer)
+{
+    return add_field<const void*>("const void*", {&pointer, 1});
+}
+
 std::string ArgumentBlock::add_format(const Format& format)
 {
     const FormatArgument argument{format.width, format.height, static_cast<float>(format.pixel_aspect)};

@@ -19,11 +19,15 @@ enum class Specialization { Compiled, Generic };
 /// Each `add` returns an expression for the value, in which the struct is `a`.
 class ArgumentBlock {
 public:
-    explicit ArgumentBlock(Specialization specialization = Specialization::Compiled) : specialization_(specialization) {}
+    explicit ArgumentBlock(Specialization specialization = Specialization::Compiled) : specialization_(specialization)
+    {
+    }
 
     std::string add(int value);
     std::string add(double value);
     std::string add(const Box& box);
+    /// An address on the host, for a CPU kernel.
+    std::string add_pointer(const void* pointer);
     /// A `Storage`, to be filled in by `bind`.
     std::string add_storage(StageId stage);
 

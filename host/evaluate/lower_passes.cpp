@@ -232,7 +232,8 @@ private:
     StageId add_kernel(const Pass& pass, const Box& box) const
     {
         const Box grid = pass.grid.origin == Origin::None ? box : source(pass.grid.origin, pass.grid.index).box;
-        return add_raw_kernel(stages_, node_, {call_of(pass), box, grid, definition_.block_size});
+        const double shared_bytes = definition_.shared_bytes ? use_.values.evaluate(*definition_.shared_bytes)[0] : 0;
+        return add_raw_kernel(stages_, node_, {call_of(pass), box, {grid, definition_.block_size, shared_bytes}});
     }
 
     Source add_primitive(const Pass& pass) const

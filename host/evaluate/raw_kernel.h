@@ -1,10 +1,9 @@
-// A pass that is a real `__global__` kernel. It never fuses.
+// A pass that is a real `__global__` kernel. It never fuses, and as it may write anywhere, it is computed whole.
 #pragma once
 
+#include "host/codegen/raw_launch.h"
 #include "host/stage/stage.h"
 
-#include <array>
-#include <optional>
 #include <string>
 
 namespace pragmatte {
@@ -14,11 +13,10 @@ struct RawKernel {
     Call call;
     /// The output's.
     Box box;
-    /// What the grid covers.
-    Box grid;
-    std::optional<std::array<int, 2>> block_size;
+    RawShape shape;
 };
 
+/// Throws Error.
 StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel kernel);
 
 } // namespace pragmatte
