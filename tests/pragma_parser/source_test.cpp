@@ -1,0 +1,97 @@
+#include "tests/pragma_parser/parsing.h"
+
+namespace pragmatte::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string entry = "\nfloat4 op(float4 a, int mode = 0) { return a; }";
+
+TEST(PreparedSource, OnlyDoubleLiteralsBecomeFloats)
+{
+    const std::string text =
+        parsed("#define K 0.1\nauto x = f(1., .5, 1e-3, 0x1p4, 2.5f, 7, 0xe1, 1'000.0, v.x1, \"0.1\"); // 0.1" + entry)
+            .source.text;
+    EXPECT_THAT(
+        text,
+        HasSubstr(
+            "#define K 0.1f\nauto x = f(1.f, .5f, 1e-3f, 0x1p4f, 2.5f, 7, 0xe1, 1'000.0f, v.x1, \"0.1\"); // 0.1\n"));
+    EXPECT_THAT(text, HasSubstr("#undef K\n"));
+}
+
+TEST(PreparedSource, KeepsTheCompilersPragmasAndLosesOurs)
+{
+    const std::string text = parsed("\xef\xbb\xbf#pragma help \\\n text\n#pragma unroll 2" + entry).source.text;
+    EXPECT_THAT(text, testing::StartsWith("#line 1 \"dir/op.cu\"\n              \n     \n#pragma unroll 2\n"));
+    EXPECT_THAT(text, Not(HasSubstr("= 0")));
+}
+
+TEST(PreparedSource, AFileNameCannotEndItsLineDirective)
+{
+    EXPECT_THAT(parse_operator({"a\"\n\\.cu", entry}).source.text,
+                testing::StartsWith("#line 1 \"a\\042\\012\\134.cu\"\n"));
+}
+
+TEST(Includes, AreRelativeToTheIncludingFileAndMayHoldPragmas)
+{
+    const ParsedOperator op = parsed("#include \"../lib/menu.cuh\"\n#include \"../lib/once.cuh\"" + entry,
+                                     {{"lib/menu.cuh", "#include \"once.cuh\"\n#pragma choice mode a A"},
+                                      {"lib/once.cuh", "#pragma once\n#include \"once.cuh\"\nint shared;"}});
+    EXPECT_EQ(op.definition.parameters[0].choices.size(), 1);
+    EXPECT_EQ(op.source.files.size(), 3);
+    EXPECT_EQ(op.source.text.find("int shared"), op.source.text.rfind("int shared"));
+    EXPECT_THAT(op.source.text, Not(HasSubstr("#include")));
+}
+
+TEST(Includes, ThatAreRecursiveMissingOrOfTheSystemAreErrors)
+{
+    EXPECT_THAT(error_of("#include \"a.cuh\"" + entry, {{"dir/a.cuh", "\n#include \"./op.cu\""}}),
+                HasSubstr("dir/a.cuh:2:10: error: recursive include of \"./op.cu\"\n#include \"./op.cu\"\n"));
+    EXPECT_THAT(error_of("#include \"a.cuh\"" + entry), HasSubstr("1:10: error: cannot read \"dir/a.cuh\""));
+    EXPECT_THAT(error_of("#include <math.h>" + entry),
+                HasSubstr("1:10: error: an operator cannot include system headers"));
+}
+
+TEST(Includes, ThatNeverRepeatAPathStillComeToAnEnd)
+{
+    const IncludeReader endless = [](const std::string&) { return "#include \"link/a.cuh\"\n#include \"link/b.cuh\""; };
+    EXPECT_THROW(parse_operator({"op.cu", "#include \"a.cuh\"" + entry}, endless), ParseError);
+}
+
+class CompilerLog : public testing::Test {
+protected:
+    /// In the prepared source, `oops` is two columns further right.
+    const PreparedSource source = parsed("float4 op(float4 a)\n{\n    return 0.5 * 1.0 * oops;\n}").source;
+
+    std::string first_message(const std::string& log) const
+    {
+        return to_string(read_compiler_log(log, {&source}).at(0));
+    }
+};
+
+TEST_F(CompilerLog, OfClangOrGccIsMovedToTheAuthorsColumn)
+{
+    EXPECT_EQ(first_message("dir/op.cu: In function 'f':\ndir/op.cu:3:26: error: no 'oops' in 'host_entry_op'\n    "
+                            "return 0.5f * 1.0f * oops;\n"),
+              "dir/op.cu:3:24: error: no 'oops' in 'op'\n    return 0.5 * 1.0 * oops;\n                       ^");
+}
+
+TEST_F(CompilerLog, OfNvrtcGetsItsColumnFromTheCaret)
+{
+    EXPECT_THAT(first_message(
+                    "dir/op.cu(3): error: undefined\n      return 0.5f * 1.0f * oops;\n                           ^\n"),
+                HasSubstr("dir/op.cu:3:24: error: undefined"));
+    EXPECT_THAT(first_message("dir/op.cu(3): warning #177-D: unused\n"), HasSubstr("dir/op.cu:3:5: warning: unused"));
+}
+
+TEST_F(CompilerLog, AnErrorInsideAHeaderIsShownWhereTheAuthorCalledIt)
+{
+    EXPECT_THAT(
+        first_message(
+            "vector.cuh:9:1: error: no member\nvector.cuh:2:1: note: here\ndir/op.cu:3:5: note: in instantiation\n"),
+        HasSubstr("dir/op.cu:3:5: error: no member"));
+}
+
+} // namespace
+} // namespace pragmatte::test
