@@ -12,10 +12,11 @@ include(cmake/resources.cmake)
 
 # One shared library holds the parser, the host and the back ends. Nodes register themselves when it loads, which a
 # static archive would drop.
-pragmatte_sources(library_sources pragma_parser host)
+pragmatte_sources(library_sources pragma_parser host api)
 add_library(pragmatte_library SHARED ${library_sources})
 set_target_properties(pragmatte_library PROPERTIES OUTPUT_NAME pragmatte)
 target_include_directories(pragmatte_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(pragmatte_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)
 target_link_libraries(pragmatte_library
     PUBLIC $<BUILD_INTERFACE:fmt::fmt> $<BUILD_INTERFACE:Threads::Threads>
     PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate PkgConfig::OpenImageIO
@@ -29,6 +30,7 @@ endforeach()
 if(PRAGMATTE_EDITOR AND EXISTS ${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt)
     add_subdirectory(ui)
 endif()
+include(cmake/install.cmake)
 if(PRAGMATTE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -19,10 +19,20 @@ std::list<NativeNode>& native_nodes()
     return nodes;
 }
 
-OperatorHandle make_operator(const SourceFile& file, const std::string& category, const IncludeReader& read_include)
+std::optional<std::string> read_included(const std::string& path)
+{
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored))
+        return std::nullopt;
+    return read_file(path, operator_bytes_limit);
+}
+
+using Parser = std::function<ParsedOperator(const SourceFile&, const IncludeReader&)>;
+
+OperatorHandle make_operator(const SourceFile& file, const std::string& category, const IncludeReader& read_include,
+                             const Parser& parse = parse_operator)
 {
     try {
-        ParsedOperator parsed = parse_operator(file, read_include);
+        ParsedOperator parsed = parse(file, read_include);
         Hasher hasher;
         hasher.add(parsed.definition.name);
         for (const SourceFile& original : parsed.source.files)
@@ -67,16 +77,21 @@ const std::vector<OperatorHandle>& native_operators()
 OperatorHandle load_operator(const std::string& file, const std::string& category,
                              const std::function<void(const std::string& path)>& files_read)
 {
-    const auto read_include = [&](const std::string& path) -> std::optional<std::string> {
+    const auto read_include = [&](const std::string& path) {
         if (files_read)
             files_read(path);
-        if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored))
-            return std::nullopt;
-        return read_file(path, operator_bytes_limit);
+        return read_included(path);
     };
     if (files_read)
         files_read(file);
     return make_operator({file, read_file(file, operator_bytes_limit)}, category, read_include);
+}
+
+OperatorHandle load_kernel(const std::string& file, std::string_view name)
+{
+    return make_operator(
+        {file, read_file(file, operator_bytes_limit)}, {}, read_included,
+        [&](const SourceFile& source, const IncludeReader& reader) { return parse_kernel(source, name, reader); });
 }
 
 OperatorHandle internal_operator(const std::string& resource)

@@ -60,6 +60,9 @@ constexpr std::size_t operator_bytes_limit = std::size_t{4} << 20;
 OperatorHandle load_operator(const std::string& file, const std::string& category = {},
                              const std::function<void(const std::string& path)>& files_read = {});
 
+/// One `__global__` function of a file, for the C++ API: see parse_kernel. Throws Error with the located message.
+OperatorHandle load_kernel(const std::string& file, std::string_view name);
+
 /// An operator that is no node of its own, but serves a C++ node: a resource such as `host/kernels/resample.cu`,
 /// loaded once.
 OperatorHandle internal_operator(const std::string& resource);

@@ -1,0 +1,163 @@
+#include "cuda/devices.h"
+#include "host/codegen/raw_launch.h"
+#include "tests/support/comp.h"
+#include "tests/support/files.h"
+
+#include <pragmatte/pragmatte.h>
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+namespace pragmatte::api {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+auto fails_with(const std::string& cause)
+{
+    return testing::ThrowsMessage<std::runtime_error>(HasSubstr(cause));
+}
+
+class Api : public test::DeviceTest {
+protected:
+    Engine open() const { return Engine({.device = GetParam() == DeviceKind::Cpu ? "cpu" : "cuda"}); }
+
+    const test::ScratchFolder folder;
+    const std::string kernels = folder.write("kernels.cu", R"(
+__global__ void axpy(ArrayView<float> y, const ArrayView<const float>& x, float a, float b = 100)
+{
+    for (int i : Grid::stride(x.size()))
+        y[i] += a * x[i] + b;
+}
+
+__global__ void neighbours(Output out, Image source, Pixel p, float4 tint)
+{
+    out.add(p.x, p.y, source.at(p.x + 1, p.y - 1) * tint);
+})");
+};
+
+constexpr std::string_view graph = R"({"pragmatte": 1, "project": {"format": [5, 3], "frames": [10, 20]}, "nodes": {
+    "ramp": {"op": "expression", "params": {"r": "x", "g": "y", "b": "frame", "a": "1"}},
+    "cut": {"op": "crop", "inputs": ["ramp"], "params": {"box": [1, 1, 4, 3]}},
+    "gain": {"op": "multiply", "inputs": ["cut"]}}})";
+
+TEST_P(Api, ACompositionRendersItsFormatWithTheParametersThatWereSet)
+{
+    const Engine engine = open();
+    Composition comp = Composition::load(engine, folder.write("comp.pmat", graph));
+    const Frame first = comp.render("gain");
+    EXPECT_EQ(first.extent, (api::Extent{5, 3}));
+    EXPECT_EQ(first(3, 2), (Float4{3, 2, 10, 1}));
+    EXPECT_EQ(first(4, 2), Float4{});
+    EXPECT_EQ(comp.last_frame(), 20);
+
+    const Counters before = engine.counters();
+    comp.set("gain.value", {2, 3, 4, 1});
+    EXPECT_EQ(comp.render("gain", {.frame = 12})(3, 2), (Float4{6, 6, 48, 1}));
+    comp.set("gain.value", R"({"keys": [[10, 0, "linear"], [20, 10]]})");
+    comp.set("gain.mix", 0.5);
+    EXPECT_EQ(comp.render("gain", {.frame = 15})(1, 1), (Float4{3, 3, 45, 1}));
+    EXPECT_EQ(engine.counters().kernels_compiled, before.kernels_compiled);
+}
+
+TEST_P(Api, ABadChangeNamesItsCauseAndLeavesTheCompositionAsItWas)
+{
+    Composition comp = Composition::parse(open(), graph);
+    EXPECT_THAT([&] { comp.set("gain.valeu", 2); }, fails_with("did you mean \"value\""));
+    EXPECT_THAT([&] { comp.set("gain.value", "much"); }, fails_with("much"));
+    EXPECT_THAT([&] { comp.set("gain.value", NAN); }, fails_with("cannot be nan"));
+    EXPECT_THAT([&] { comp.render("gian"); }, fails_with("did you mean \"gain\""));
+    EXPECT_THAT([&] { comp.render("gain", {.scale = 0}); }, fails_with("scale"));
+    EXPECT_THAT([&] { Composition::parse(open(), R"({"pragmatte": 1, "nodes": {"a": {"op": "grad"}}})"); },
+                fails_with("grade"));
+    EXPECT_THAT([] { Engine({.device = "abacus"}); }, fails_with("abacus"));
+    EXPECT_EQ(comp.render("gain")(3, 2), (Float4{3, 2, 10, 1}));
+}
+
+TEST_P(Api, AnArrayIsCopiedOnlyWhenTheOtherSideIsStale)
+{
+    const Engine engine = open();
+    const Kernel axpy(engine, kernels, "axpy");
+    const std::vector<float> x{1, 2, 3};
+    std::vector<float> y{10, 20, 30};
+    const ArrayView<const float> x_view(engine, {3}, x);
+    const ArrayView<float> y_view(engine, {3}, y);
+    // The CPU works in the caller's memory.
+    const std::int64_t array = GetParam() == DeviceKind::Cpu ? 0 : 12;
+    const auto copied = [&] { return std::pair(engine.counters().bytes_uploaded, engine.counters().bytes_downloaded); };
+
+    parallel_for_each({3}, axpy, y_view, x_view, 2);
+    parallel_for_each({3}, axpy, y_view, x_view, 1, 0);
+    EXPECT_EQ(copied(), std::pair(2 * array, 0 * array));
+    y_view.synchronize();
+    x_view.synchronize();
+    EXPECT_THAT(y, ElementsAre(113, 126, 139));
+    EXPECT_THAT(y_view.read(), ElementsAre(113, 126, 139));
+    EXPECT_EQ(copied(), std::pair(2 * array, array));
+
+    y_view.modify()[0] = 0;
+    parallel_for_each({1}, axpy, y_view, x_view, 0, 1);
+    EXPECT_THAT(y_view.read(), ElementsAre(1, 127, 140));
+    EXPECT_EQ(copied(), std::pair(3 * array, 2 * array));
+
+    y_view.refresh();
+    y_view.discard();
+    parallel_for_each({3}, axpy, y_view, x_view, 0);
+    EXPECT_EQ(copied(), std::pair(3 * array, 2 * array));
+}
+
+TEST_P(Api, AnOperatorsKernelTakesArraysAsItsOutputAndImage)
+{
+    const Engine engine = open();
+    const std::vector<Float4> source{{1, 1, 1, 1}, {2, 2, 2, 2}, {3, 3, 3, 3}, {4, 4, 4, 4}};
+    std::vector<Float4> result(4, Float4{9, 9, 9, 9});
+    const ArrayView<Float4> result_view(engine, {2, 2}, result);
+    parallel_for_each({2, 2}, Kernel(engine, kernels, "neighbours"), result_view,
+                      ArrayView<const Float4>(engine, {2, 2}, source), Float4{1, 2, 3, 4});
+    EXPECT_THAT(result_view.read(), testing::Each(Float4{2, 4, 6, 8}));
+}
+
+TEST_P(Api, ALaunchThatDoesNotSuitItsKernelIsRefused)
+{
+    const Engine engine = open();
+    const Kernel axpy(engine, kernels, "axpy");
+    std::vector<float> floats(4);
+    std::vector<int> ints(4);
+    const ArrayView<float> view(engine, {4}, floats);
+    const ArrayView<const float> constant(engine, {4}, floats);
+    EXPECT_THAT([&] { parallel_for_each({4}, axpy, constant, view, 1); },
+                fails_with("argument \"y\": a view of const float cannot be passed as ArrayView<float>"));
+    EXPECT_THAT([&] { parallel_for_each({4}, axpy, view, ArrayView<int>(engine, {4}, ints), 1); },
+                fails_with("a view of int"));
+    EXPECT_THAT([&] { parallel_for_each({4}, axpy, view, view); }, fails_with("argument \"a\": it has no default"));
+    EXPECT_THAT([&] { parallel_for_each({4}, axpy, view, 1, 1); }, fails_with("expected an ArrayView"));
+    EXPECT_THAT([&] { parallel_for_each({4}, axpy, view, view, Float2{}); }, fails_with("expected a number"));
+    EXPECT_THAT([&] { parallel_for_each({4}, axpy, view, view, 1, 2, 3); }, fails_with("takes 4 arguments, not 5"));
+    EXPECT_THAT([&] { parallel_for_each({4}, axpy, view, ArrayView<float>(open(), {4}, floats), 1); },
+                fails_with("another engine"));
+    EXPECT_THAT([&] { ArrayView<float>(engine, {3, 2}, floats); }, fails_with("3 × 2 does not fit 4 elements"));
+    EXPECT_THAT([&] { Kernel(engine, kernels, "axp"); }, fails_with("did you mean \"axpy\""));
+
+    const ArrayView<float> empty(engine, {0}, {});
+    parallel_for_each({0}, axpy, empty, empty, 1);
+    EXPECT_EQ(engine.counters().kernels_launched, 0);
+}
+
+ON_EVERY_DEVICE(Api);
+
+TEST(ApiWithoutAGpu, AKernelOverArraysCompilesForCuda)
+{
+    if (!can_compile_for_cuda())
+        GTEST_SKIP() << "no NVRTC";
+    const OperatorHandle op = load_kernel(test::source_path("bench/kernels/vectors.cu"), "dot_product");
+    Call call{op, op->definition.passes.back().callee};
+    for (const Argument& argument : op->definition.passes.back().arguments)
+        call.operands.emplace_back(TableOperand{no_stage, argument.type_name});
+    EXPECT_THAT(compile_for_cuda(RawLaunch(StageGraph(), call, {{0, 0, 1, 1}}).program()),
+                testing::StartsWith("\177ELF"));
+}
+
+} // namespace
+} // namespace pragmatte::api
