@@ -151,7 +151,7 @@ TEST_P(OperatorHeader, RandomNumbersAreUniformAndUnrelatedToTheirNeighbours)
         ++counts.at(static_cast<int>(pixel[0] * 4) * 4 + static_cast<int>(pixel[1] * 4));
     // Four standard deviations of a binomial count.
     for (const int count : counts)
-        EXPECT_NEAR(count, 64 * 48 / 16, 54);
+        EXPECT_NEAR(count, 64 * 48 / 16.0, 54);
 }
 
 TEST_P(OperatorHeader, AnOperatorsOwnFunctionWinsOverTheHeaders)
