@@ -44,7 +44,8 @@ std::string without_trailing_commas(std::string_view original)
         if ((letter == ']' || letter == '}') && text[previous] == ',')
             text[previous] = ' ';
         const bool is_comment = letter == '/' && next != at;
-        if (!is_comment && static_cast<unsigned char>(letter) > ' ')
+        const bool follows_nothing = letter == ',' && (text[previous] == '[' || text[previous] == '{');
+        if (!is_comment && !follows_nothing && static_cast<unsigned char>(letter) > ' ')
             previous = at;
         at = std::max(next, at + 1);
     }

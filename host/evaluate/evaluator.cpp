@@ -2,8 +2,8 @@
 
 #include "host/base/error.h"
 #include "host/evaluate/apply_operator.h"
+#include "host/graph/expansion.h"
 #include "host/graph/resolver.h"
-#include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>
 
@@ -57,11 +57,10 @@ auto at_node(const std::string& node, Work work)
 } // namespace
 
 struct Evaluator::State {
-    const Graph& graph;
-    const Library& library;
+    ParameterResolver resolver;
     double scale;
+    const Graph& graph = resolver.expansion().graph();
     Project project = read_project(graph);
-    ParameterResolver resolver{graph, library};
     StageGraph stages{project.float_mode.value_or(FloatMode::Fast)};
     Picture open_input{.format = scaled(project.format, scale), .connected = false};
     std::map<Query, Picture> pictures;
@@ -71,11 +70,7 @@ struct Evaluator::State {
     {
         if (const auto found = graph.nodes.find(name); found != graph.nodes.end())
             return *found;
-        std::vector<std::string> names;
-        names.reserve(graph.nodes.size());
-        for (const NodeEntry& entry : graph.nodes)
-            names.push_back(entry.first);
-        throw Error(fmt::format("no node \"{}\"{}", name, did_you_mean(name, names)));
+        throw Error(no_such_node(graph.nodes, name));
     }
 
     Query wire(const std::string& source, double time) const
@@ -105,15 +100,24 @@ struct Evaluator::State {
     NodeContext context(const std::string& name, const Node& node, double time, const Parameters& parameters,
                         const Picture* mask)
     {
-        return {name, node, project, time, scale, parameters,
-                [this, &name](double other) { return parameters_of(name, other); }, stages, mask,
-                [this, &name](const std::string& message) { warnings.push_back({name, message}); }};
+        return {name,
+                node,
+                project,
+                time,
+                scale,
+                parameters,
+                [this, &name](double other) { return parameters_of(name, other); },
+                stages,
+                mask,
+                [this, &name](const std::string& message) {
+                    warnings.push_back({name, message});
+                }};
     }
 
     Visit begin(const Query& query)
     {
         const auto& [name, node] = *query.node;
-        Visit visit{query, library.get(node.op), parameters_of(name, query.time)};
+        Visit visit{query, resolver.expansion().operator_of(*query.node), parameters_of(name, query.time)};
         const OpDefinition& definition = visit.op->definition;
         visit.disabled = visit.parameters.has("disable") && visit.parameters.flag("disable");
 
@@ -180,7 +184,7 @@ struct Evaluator::State {
 };
 
 Evaluator::Evaluator(const Graph& graph, const Library& library, double scale)
-    : state_(new State{graph, library, scale})
+    : state_(new State{{graph, library}, scale})
 {
 }
 

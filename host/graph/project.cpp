@@ -2,6 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/graph/literals.h"
+#include "host/io/frame_range.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>
@@ -72,8 +73,8 @@ void read_frames(Project& project, const Value& value)
 {
     const auto single = as_integer(value);
     const auto range = single ? std::array{*single, *single} : read_pair(value, '-');
-    if (!range || range->front() > range->back())
-        throw_expected("[first, last]", value);
+    if (!range || range->front() > range->back() || range->front() < -frame_limit || range->back() > frame_limit)
+        throw_expected(fmt::format("[first, last], within {} of 0", frame_limit), value);
     project.first_frame = range->front();
     project.last_frame = range->back();
 }
