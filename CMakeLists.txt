@@ -20,7 +20,8 @@ target_include_directories(pragmatte_library PUBLIC $<BUILD_INTERFACE:${PROJECT_
 target_link_libraries(pragmatte_library
     PUBLIC $<BUILD_INTERFACE:fmt::fmt> $<BUILD_INTERFACE:Threads::Threads>
     PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate PkgConfig::OpenImageIO
-            PkgConfig::OpenEXR PkgConfig::OpenColorIO PkgConfig::freetype Boost::context ${CMAKE_DL_LIBS})
+            PkgConfig::OpenEXR PkgConfig::OpenColorIO PkgConfig::freetype PkgConfig::harfbuzz
+            Boost::context ${CMAKE_DL_LIBS})
 
 foreach(folder IN ITEMS cuda cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)

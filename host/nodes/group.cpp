@@ -1,5 +1,5 @@
 // What is left of a group after expansion: a node whose last input is the group's output.
-#include "host/evaluate/apply_operator.h"
+#include "host/nodes/mixing.h"
 
 namespace pragmatte {
 namespace {
@@ -11,25 +11,16 @@ constexpr std::string_view declaration = R"(
 void group();
 )";
 
-/// Unless the graph asks for it, there is no blend, so that transforms concatenate through the group.
-bool blends(const NodeContext& context)
-{
-    const Node& node = context.node;
-    return context.parameters.definition().has_mask &&
-           (!node.mask.empty() || node.params.find("mix") || node.params.find("mask_channel"));
-}
-
 std::vector<InputRequest> request(const NodeContext& context)
 {
     std::vector<InputRequest> requests{{context.parameters.definition().max_inputs - 1, context.time}};
-    if (blends(context))
-        requests.push_back({0, context.time});
+    request_original(context, requests);
     return requests;
 }
 
 Picture evaluate(const NodeContext& context, std::span<const Picture* const> inputs)
 {
-    return blends(context) ? blend_with_original(context, *inputs[1], *inputs[0]) : *inputs[0];
+    return blend_if_stated(context, inputs, *inputs[0]);
 }
 
 const bool registered = register_node({"flow", declaration, evaluate, request});
