@@ -9,6 +9,7 @@
 #include "host/graph/overrides.h"
 #include "host/graph/project.h"
 #include "host/graph/validate.h"
+#include "host/library/vex_port.h"
 
 #include <fmt/core.h>
 
@@ -130,10 +131,23 @@ void SharedFlags::apply_to_project(Graph& graph) const
         graph.project.set("float_mode", float_mode);
 }
 
+Graph SharedFlags::operator_graph(const Operator& op, const std::vector<std::string>& assignments,
+                                  const Library& library) const
+{
+    Graph graph;
+    Node& node = graph.nodes[op.definition.name] = {op.definition.name};
+    for (const std::string& assignment : assignments)
+        set_parameter(node, library, assignment);
+    apply_to_project(graph);
+    return graph;
+}
+
 OperatorHandle open_operator(const std::string& name_or_file, Library& library)
 {
     if (name_or_file.find_first_of("./") == std::string::npos)
         return library.get(name_or_file);
+    if (is_vex_file(name_or_file))
+        throw Error(fmt::format("VEX cannot be run: start a port with pragmatte op new NAME --from {}", name_or_file));
     OperatorHandle op = load_operator(name_or_file);
     library.add(op);
     return op;

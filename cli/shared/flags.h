@@ -49,6 +49,9 @@ struct SharedFlags {
     void apply(Graph& graph, const Library& library) const;
     /// `--var`, `--precision` and `--float-mode`.
     void apply_to_project(Graph& graph) const;
+
+    /// A graph of one node, named like its operator, with `PARAM=VALUE` assignments and the flags applied.
+    Graph operator_graph(const Operator& op, const std::vector<std::string>& assignments, const Library& library) const;
 };
 
 /// The operator that an `OP` argument stands for: a name, or a `.cu` file, which is added to the library. Throws Error.

@@ -36,6 +36,12 @@ void print_warning(std::string_view message)
     print_line("Warning: ", message);
 }
 
+void print_diagnostics(const std::vector<Diagnostic>& diagnostics)
+{
+    for (const Diagnostic& diagnostic : diagnostics)
+        print_line("", to_string(diagnostic));
+}
+
 void throw_errors(const std::string& graph_file, const std::vector<Problem>& problems)
 {
     std::string last;

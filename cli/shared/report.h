@@ -24,6 +24,8 @@ enum class ExitStatus {
 /// Both go to standard error, after all that has been printed so far.
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
+/// Each as `file:line:column: warning: ...`, with the line and a caret.
+void print_diagnostics(const std::vector<Diagnostic>& diagnostics);
 
 /// Prints a graph's warnings. If it has errors, prints all but the last, and throws that one as Error.
 void throw_errors(const std::string& graph_file, const std::vector<Problem>& problems);

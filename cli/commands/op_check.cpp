@@ -1,0 +1,53 @@
+#include "cli/command.h"
+#include "cuda/devices.h"
+#include "host/base/error.h"
+#include "host/library/vex_port.h"
+#include "host/verify/properties.h"
+
+#include <fmt/core.h>
+
+namespace pragmatte {
+namespace {
+
+class OpCheck : public Command {
+    std::string name_;
+    std::vector<std::string> assignments_;
+
+    void declare(Options& options) override
+    {
+        options.positional("OP", name_, "An operator's name or file");
+        options.option("--set", "PARAM=VALUE", assignments_, "Compile with this value, such as a menu's entry");
+        flags.declare_plugins(options);
+    }
+
+    ExitStatus run() override
+    {
+        Library library = flags.open_library();
+        const OperatorHandle op = is_vex_file(name_) ? load_vex(name_) : open_operator(name_, library);
+        print_diagnostics(op->definition.warnings);
+        const std::string& name = op->definition.name;
+        fmt::print("{}: parses\n", name);
+        if (is_vex_file(name_))
+            return ExitStatus::Success;
+
+        const Graph settings = flags.operator_graph(*op, assignments_, library);
+        const Trial trial{op, settings.nodes.at(name).params, settings.project};
+        const auto cpu = open_device("cpu");
+        compile_programs(trial, library, DeviceKind::Cpu, [&](const Program& program) { cpu->load(program); });
+        fmt::print("{}: compiles for the CPU\n", name);
+        try {
+            const std::string compiler = cuda_compiler_version();
+            compile_programs(trial, library, DeviceKind::Cuda,
+                             [](const Program& program) { compile_for_cuda(program); });
+            fmt::print("{}: compiles for CUDA, with {}\n", name, compiler);
+        } catch (const DeviceError& error) {
+            print_warning(fmt::format("not compiled for CUDA: {}", error.what()));
+        }
+        return ExitStatus::Success;
+    }
+};
+
+const bool registered = register_command<OpCheck>("op check", "Parse an operator, and compile it for both back ends");
+
+} // namespace
+} // namespace pragmatte
