@@ -16,14 +16,12 @@
 
 namespace pragmatte {
 
-ProcessResult run_process(const std::vector<std::string>& command, std::string_view input)
+int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams)
 {
-    // Files in memory, unlike pipes, never fill up, so nothing has to read while the program runs.
-    const MemoryFile streams[] = {MemoryFile(input), MemoryFile(), MemoryFile()};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < 3; ++stream)
-        posix_spawn_file_actions_adddup2(&actions, streams[stream].descriptor(), stream);
+        posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
 
     std::vector<char*> arguments;
     arguments.reserve(command.size() + 1);
@@ -36,12 +34,24 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
     posix_spawn_file_actions_destroy(&actions);
     if (problem != 0)
         throw Error(fmt::format("cannot run {}: {}", command[0], std::generic_category().message(problem)));
+    return child;
+}
 
+int wait_for_process(int child)
+{
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(streams[1].path()),
-            read_file(streams[2].path())};
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+ProcessResult run_process(const std::vector<std::string>& command, std::string_view input)
+{
+    // Files in memory, unlike pipes, never fill up, so nothing has to read while the program runs.
+    const MemoryFile streams[] = {MemoryFile(input), MemoryFile(), MemoryFile()};
+    const int status = wait_for_process(
+        start_process(command, {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}));
+    return {status, read_file(streams[1].path()), read_file(streams[2].path())};
 }
 
 std::optional<std::string> find_program(const std::string& name)

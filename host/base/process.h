@@ -1,6 +1,7 @@
 // Running other programs. Arguments go to them as they are: no shell ever sees them.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,11 @@ struct ProcessResult {
 
 /// Runs a program from the PATH to its end, with `input` as its standard input. Throws Error if it cannot start.
 ProcessResult run_process(const std::vector<std::string>& command, std::string_view input = {});
+
+/// Starts a program on these descriptors as its standard input, output and error, and returns its id. Throws Error.
+int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams);
+/// Returns a status as in ProcessResult.
+int wait_for_process(int child);
 
 /// Where the PATH has a program.
 std::optional<std::string> find_program(const std::string& name);

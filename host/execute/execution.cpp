@@ -128,19 +128,25 @@ bool Execution::is_needed_again(const Step& step) const
 /// Reads the sources and compiles the kernels, side by side.
 void Execution::prepare()
 {
-    std::vector<const Step*> slow_steps;
+    std::vector<std::vector<const Step*>> jobs;
+    std::map<const SharedLoad*, std::size_t> job_of;
     for (std::size_t i = 0; i < schedule_.runs.size(); ++i) {
         const Step& step = *schedule_.runs[i].step;
         const auto kernel = kernels_.find(step.result());
-        if (kernel != kernels_.end() && resources_.device.is_loaded(kernel->second.generated.program))
+        if (kernel != kernels_.end() && resources_.device.is_loaded(kernel->second.generated.program)) {
             load_kernel(step);
-        else if (kernel != kernels_.end() || i < schedule_.source_count)
-            slow_steps.push_back(&step);
+        } else if (kernel != kernels_.end() || i < schedule_.source_count) {
+            const Task* task = std::get_if<Task>(&stages_[step.result()].work);
+            const SharedLoad* shared = task ? task->shared_load.get() : nullptr;
+            const std::size_t job = shared ? job_of.emplace(shared, jobs.size()).first->second : jobs.size();
+            jobs.resize(std::max(jobs.size(), job + 1));
+            jobs[job].push_back(&step);
+        }
     }
-    parallel_for(slow_steps.size(), [&](std::size_t begin, std::size_t end) {
-        for (const Step* step : std::span(slow_steps).subspan(begin, end - begin)) {
+    parallel_for(jobs.size(), [&](std::size_t begin, std::size_t end) {
+        for (const std::vector<const Step*>& steps : std::span(jobs).subspan(begin, end - begin)) {
             options_.cancellation.check();
-            kernels_.contains(step->result()) ? load_kernel(*step) : load_source(*step);
+            kernels_.contains(steps.front()->result()) ? load_kernel(*steps.front()) : load_sources(steps);
         }
     });
 }
@@ -151,12 +157,25 @@ void Execution::load_kernel(const Step& step)
     at_step(step, stages_, [&] { kernel.module = resources_.device.load(kernel.generated.program); });
 }
 
-void Execution::load_source(const Step& step)
+void Execution::load_sources(std::span<const Step* const> steps)
 {
-    const Raster output = allocate(step.result());
-    at_step(step, stages_, [&] { launch(step, output); });
+    std::vector<std::pair<int, const Raster*>> outputs;
+    for (const Step* step : steps) {
+        results_[step->result()] = allocate(step->result());
+        outputs.emplace_back(std::get<Task>(stages_[step->result()].work).member, &results_[step->result()]);
+    }
+    const Step& first = *steps.front();
+    const auto& shared = std::get<Task>(stages_[first.result()].work).shared_load;
+    at_step(first, stages_,
+            [&] { shared ? (*shared)(outputs, options_.cancellation) : launch(first, results_[first.result()]); });
+    for (const Step* step : steps)
+        keep_source(*step);
+}
+
+void Execution::keep_source(const Step& step)
+{
+    const Raster& output = results_[step.result()];
     output.buffer->move_to_device();
-    results_[step.result()] = output;
     // Every frame of a file is worth keeping, but a table changes with its parameters.
     const bool is_table = output.box.height() == 1 && output.components == 1;
     if (is_needed_again(step))

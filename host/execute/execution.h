@@ -38,7 +38,8 @@ private:
     bool is_needed_again(const Step& step) const;
     void prepare();
     void load_kernel(const Step& step);
-    void load_source(const Step& step);
+    void load_sources(std::span<const Step* const> steps);
+    void keep_source(const Step& step);
     void compute(const Step& step);
     Raster run_on_device(const Step& step);
     void launch(const Step& step, const Raster& output);

@@ -89,17 +89,26 @@ std::vector<Source> sources_of(const ImageHeader& header, bool auto_alpha)
     return sources;
 }
 
-Task reading_task(const std::shared_ptr<const ImageFile>& file, int frame, const Source& source)
+/// The layers of a part are compressed together, so whichever of them are needed share one pass over it.
+std::shared_ptr<const SharedLoad> part_reader(const std::shared_ptr<const ImageFile>& file, int part, int frame,
+                                              const std::shared_ptr<const std::vector<Source>>& sources)
 {
-    Hasher settings;
-    settings.add(file->identity).add(frame).add(source.part).add(source.request.channels).add(source.request.opaque);
-    const auto run = [file, frame, part = source.part, request = source.request](const TaskContext& context) {
-        PixelRequest placed = request;
-        placed.block.box = context.output.box;
-        placed.block.pixels = context.output.buffer->on_host(Access::Overwrite);
-        file->read({part, frame, {&placed, 1}, context.cancellation});
-    };
-    return {.name = "read", .settings = settings.finish(), .extent = Extent::Rows, .is_source = true, .run = run};
+    return std::make_shared<const SharedLoad>([=](auto outputs, const Cancellation& cancellation) {
+        std::vector<PixelRequest> requests;
+        for (const auto& [member, raster] : outputs) {
+            PixelRequest& request = requests.emplace_back((*sources)[member].request);
+            request.block.box = raster->box;
+            request.block.pixels = raster->buffer->on_host(Access::Overwrite);
+        }
+        file->read({part, frame, requests, cancellation});
+    });
+}
+
+Hash settings_of(const ImageFile& file, int frame, const Source& source)
+{
+    Hasher hasher;
+    hasher.add(file.identity).add(frame).add(source.part).add(source.request.channels).add(source.request.opaque);
+    return hasher.finish();
 }
 
 /// A black frame has the stages of its neighbour, with empty boxes, so that it needs no kernels of its own.
@@ -112,11 +121,23 @@ Picture stored_picture(const NodeContext& context, const std::shared_ptr<const I
     const int frame = header.movie_frames > 0 ? at.frame : 1;
     if (header.movie_frames > 0 && (frame < 1 || frame > header.movie_frames))
         throw Error(fmt::format("\"{}\" has no frame {}, only 1-{}", file->path, frame, header.movie_frames));
-    for (const Source& source : sources_of(header, context.parameters.flag("auto_alpha"))) {
+
+    const auto sources =
+        std::make_shared<const std::vector<Source>>(sources_of(header, context.parameters.flag("auto_alpha")));
+    std::vector<std::shared_ptr<const SharedLoad>> readers(header.parts.size());
+    for (int member = 0; member < std::ssize(*sources); ++member) {
+        const Source& source = (*sources)[member];
+        if (!readers[source.part])
+            readers[source.part] = part_reader(file, source.part, frame, sources);
+        const Task task{.name = "read",
+                        .settings = settings_of(*file, frame, source),
+                        .extent = Extent::Rows,
+                        .is_source = true,
+                        .shared_load = readers[source.part],
+                        .member = member};
         const PixelBlock& block = source.request.block;
         const Box box = at.black ? Box{} : header.parts[source.part];
-        picture.assign(source.group, context.stages.add({context.name, box, reading_task(file, frame, source),
-                                                         block.type, block.components}));
+        picture.assign(source.group, context.stages.add({context.name, box, task, block.type, block.components}));
     }
     return picture;
 }

@@ -23,7 +23,7 @@ constexpr std::string_view declaration = R"(
 #pragma label       codec "Codec"
 #pragma parmhelp    codec "For movies. ProRes is 4444 if there is alpha to write, and otherwise 422 HQ."
 #pragma choice      codec auto "Auto" prores "ProRes" prores4444 "ProRes 4444" prores422hq "ProRes 422 HQ"
-#pragma choice      codec prores422 "ProRes 422" h264 "H.264" h265 "H.265" vp9 "VP9" ffv1 "FFV1"
+#pragma choice      codec prores422 "ProRes 422" dnxhr "DNxHR HQX" h264 "H.264" h265 "H.265" vp9 "VP9" ffv1 "FFV1"
 #pragma label       quality "Quality"
 #pragma parmhelp    quality "Of JPEG, WebP, H.264, H.265 and VP9."
 #pragma range       quality 1! 100!

@@ -26,6 +26,7 @@ public:
 
     void expect(const ScheduledWrite& write)
     {
+        written_.insert(real_place(write.file.text()));
         for (const int frame : write.frames)
             written_.insert(real_place(write.file.path(frame)));
     }
@@ -95,6 +96,9 @@ private:
             return;
         }
         const Clip clip(node, parameters, project_);
+        // Where such a clip ends is not known until it has been written.
+        if (written_.contains(real_place(clip.pattern().text())))
+            return;
         if (const ClipFrame at = clip.at(time); !at.black && is_missing(at.path)) {
             std::set<int>& frames = missing_[{name, clip.pattern().text()}];
             if (clip.pattern().is_sequence())

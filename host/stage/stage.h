@@ -118,6 +118,9 @@ struct TaskContext {
     const Cancellation& cancellation;
 };
 
+/// Fills several sources in one pass, such as the layers of one file. Outputs come with their tasks' `member`.
+using SharedLoad = std::function<void(std::span<const std::pair<int, const Raster*>> outputs, const Cancellation&)>;
+
 /// How much of its box a task computes when a region is demanded.
 enum class Extent { Region, Rows, Whole };
 
@@ -134,6 +137,9 @@ struct Task {
     /// It runs an author's code, so it is waited for, and a fault on the device names its node.
     bool may_fault = false;
     std::function<void(const TaskContext&)> run;
+    /// If set, the sources that share it are loaded by one call to it, in place of their `run`.
+    std::shared_ptr<const SharedLoad> shared_load;
+    int member = 0;
 };
 
 struct Stage {

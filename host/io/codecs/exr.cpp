@@ -100,9 +100,9 @@ void open_exr(ImageFile& file)
             storage[part] = storage_of(stored, display, input->parts() == 1);
             names.push_back(names_of(stored, storage[part], part));
             read_exr_metadata(stored, header.metadata);
+            if (!input->partComplete(part))
+                throw Error("the file is truncated, or still being written");
         }
-        if (!input->partComplete(part))
-            throw Error("the file is truncated, or still being written");
         header.parts.push_back(storage[part].box);
     }
     if (names.empty())

@@ -1,27 +1,19 @@
-// Every still format but EXR. All calls to OpenImageIO are here.
+#include "host/io/codecs/openimageio.h"
+
 #include "host/base/error.h"
-#include "host/io/codec.h"
-#include "host/io/file_sink.h"
+#include "host/io/codecs/dpx_rows.h"
 #include "host/io/rows.h"
 
-#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
+#include <optional>
 #include <set>
 
 namespace pragmatte {
 namespace {
-
-constexpr int band_height = 64;
-
-OIIO::TypeDesc oiio_type(PixelType type)
-{
-    constexpr OIIO::TypeDesc::BASETYPE types[] = {OIIO::TypeDesc::FLOAT, OIIO::TypeDesc::HALF, OIIO::TypeDesc::UINT8,
-                                                  OIIO::TypeDesc::UINT16};
-    return types[static_cast<int>(type)];
-}
 
 PixelType pixel_type(const OIIO::ImageSpec& spec)
 {
@@ -29,11 +21,6 @@ PixelType pixel_type(const OIIO::ImageSpec& spec)
         if (spec.format == oiio_type(type))
             return type;
     return PixelType::Float;
-}
-
-std::string first_line(const std::string& message)
-{
-    return message.empty() ? "no reason given" : message.substr(0, message.find('\n'));
 }
 
 std::unique_ptr<OIIO::ImageInput> open_input(const std::string& path)
@@ -90,6 +77,18 @@ void store_band(const std::byte* band, int first, int count, const OIIO::ImageSp
     }
 }
 
+void read_band(OIIO::ImageInput& input, int y, int count, std::byte* band)
+{
+    const OIIO::ImageSpec& spec = input.spec();
+    const OIIO::TypeDesc type = oiio_type(pixel_type(spec));
+    const bool good = spec.tile_height > 0
+                          ? input.read_tiles(0, 0, spec.x, spec.x + spec.width, y, y + count, spec.z, spec.z + 1, 0,
+                                             spec.nchannels, type, band)
+                          : input.read_scanlines(0, 0, y, y + count, spec.z, 0, spec.nchannels, type, band);
+    if (!good || input.has_error())
+        throw Error(fmt::format("the file is truncated or damaged ({})", first_line(input.geterror())));
+}
+
 void read_pixels(const std::string& path, const Box& box, const ReadJob& job)
 {
     const auto input = open_input(path);
@@ -104,19 +103,17 @@ void read_pixels(const std::string& path, const Box& box, const ReadJob& job)
     const int begin = turn.y_reversed ? spec.height - high : low;
     const int end = turn.y_reversed ? spec.height - low : high;
 
-    const int step = spec.tile_height > 0 ? spec.tile_height : band_height;
-    const OIIO::TypeDesc type = oiio_type(pixel_type(spec));
-    std::vector<std::byte> band(type.size() * spec.nchannels * spec.width * std::min(step, spec.height));
+    const int step = spec.tile_height > 0 ? spec.tile_height : still_band_height;
+    const bool is_dpx = input->format_name() == std::string_view("dpx") && pixel_type(spec) != PixelType::Float;
+    auto dpx = is_dpx ? DpxRows::open(path) : std::nullopt;
+    std::vector<std::byte> band(size_of(pixel_type(spec)) * spec.nchannels * spec.width * std::min(step, spec.height));
     for (int first = begin - begin % step; first < end; first += step) {
         job.cancellation.check();
         const int count = std::min(step, spec.height - first);
-        const int y = spec.y + first;
-        const bool good = spec.tile_height > 0
-                              ? input->read_tiles(0, 0, spec.x, spec.x + spec.width, y, y + count, spec.z, spec.z + 1,
-                                                  0, spec.nchannels, type, band.data())
-                              : input->read_scanlines(0, 0, y, y + count, spec.z, 0, spec.nchannels, type, band.data());
-        if (!good || input->has_error())
-            throw Error(fmt::format("the file is truncated or damaged ({})", first_line(input->geterror())));
+        if (dpx)
+            dpx->read(first, count, band.data());
+        else
+            read_band(*input, spec.y + first, count, band.data());
         store_band(band.data(), first, count, spec, box, job);
     }
 }
@@ -156,8 +153,30 @@ void read_metadata(const OIIO::ImageSpec& spec, std::map<std::string, Value>& me
     }
 }
 
+/// libpng would print a complaint of its own, and only once it got that far.
+void check_png_is_whole(const std::string& path)
+{
+    std::ifstream stream(path, std::ios::binary);
+    std::string head(8, '\0');
+    if (!stream.read(head.data(), 8) || !head.starts_with("\x89PNG"))
+        return;
+    // Each chunk is a length, a name, its data and a checksum. Few files have anything after the last.
+    if (stream.seekg(-12, std::ios::end).read(head.data(), 8) && head.ends_with("IEND"))
+        return;
+    for (stream.seekg(8); stream.read(head.data(), 8);) {
+        if (head.ends_with("IEND"))
+            return;
+        std::streamoff length = 0;
+        for (const char byte : head.substr(0, 4))
+            length = length << 8 | static_cast<unsigned char>(byte);
+        stream.seekg(length + 4, std::ios::cur);
+    }
+    throw Error("the file is truncated");
+}
+
 void open_still(ImageFile& file)
 {
+    check_png_is_whole(file.path);
     const auto input = open_input(file.path);
     const OIIO::ImageSpec& spec = input->spec();
     const std::string_view format = input->format_name();
@@ -193,146 +212,6 @@ void open_still(ImageFile& file)
         header.alpha = AlphaMode::AsIs;
     read_metadata(spec, header.metadata);
     file.decode = [path = file.path, box](const ReadJob& job) { read_pixels(path, box, job); };
-}
-
-struct WritableFormat {
-    std::vector<std::string_view> extensions;
-    std::vector<std::string_view> datatypes;
-    std::vector<std::string_view> compressions;
-    /// Nothing for a format without alpha.
-    std::optional<AlphaMode> alpha;
-};
-
-FileLayout still_layout(std::string_view extension, const FileSettings& settings, bool)
-{
-    static const WritableFormat formats[] = {
-        {{"png"}, {"uint8", "uint16"}, {"zip"}, AlphaMode::Straight},
-        {{"tif", "tiff"}, {"uint16", "uint8", "half", "float"}, {"zip", "none", "lzw"}, AlphaMode::Straight},
-        {{"jpg", "jpeg"}, {"uint8"}, {"jpeg"}, std::nullopt},
-        {{"dpx"}, {"uint10", "uint8", "uint16", "float"}, {"none"}, AlphaMode::AsIs},
-        {{"tga"}, {"uint8"}, {"rle", "none"}, AlphaMode::Straight},
-        {{"webp"}, {"uint8"}, {"webp"}, AlphaMode::AfterEncoding},
-        {{"bmp", "ppm"}, {"uint8"}, {"none"}, std::nullopt},
-        {{"hdr"}, {"float"}, {"rle"}, std::nullopt}};
-    for (const WritableFormat& format : formats) {
-        if (std::find(format.extensions.begin(), format.extensions.end(), extension) == format.extensions.end())
-            continue;
-        FileLayout layout = layout_of_datatype(settings, format.datatypes);
-        layout.holds_alpha = format.alpha.has_value();
-        layout.alpha =
-            layout.encoding == FileEncoding::Float ? AlphaMode::AsIs : format.alpha.value_or(AlphaMode::AsIs);
-        // A Write keeps its compression when only its extension changes, so it counts only where there is a choice.
-        layout.settings.compression = format.compressions.size() == 1
-                                          ? std::string(format.compressions.front())
-                                          : choose_setting("compression", settings.compression, format.compressions);
-        return layout;
-    }
-    throw Error(fmt::format(".{} files can be read, but not written", extension));
-}
-
-/// Claims success throughout, because several writers crash or carry on after a failure. The sink remembers.
-class SinkProxy : public OIIO::Filesystem::IOProxy {
-public:
-    explicit SinkProxy(const std::string& path) : IOProxy(path, Write), sink(path) {}
-
-    const char* proxytype() const override { return "file sink"; }
-    int64_t tell() override { return static_cast<int64_t>(sink.position()); }
-    bool seek(int64_t position) override
-    {
-        sink.seek(position);
-        return true;
-    }
-    size_t write(const void* bytes, size_t size) override
-    {
-        sink.write(bytes, size);
-        return size;
-    }
-    size_t read(void* bytes, size_t size) override { return sink.read(bytes, size); }
-    size_t size() const override { return sink.size(); }
-
-    FileSink sink;
-};
-
-OIIO::ImageSpec spec_of(const OutputSpec& output)
-{
-    const FileLayout& layout = output.layout;
-    OIIO::ImageSpec spec(output.box.width(), output.box.height(), static_cast<int>(output.channels.size()),
-                         oiio_type(layout.type));
-    spec.attribute("oiio:BitsPerSample", layout.bits);
-    spec.attribute("oiio:UnassociatedAlpha", layout.alpha == AlphaMode::Straight ? 1 : 0);
-    if (output.format.pixel_aspect != 1)
-        spec.attribute("PixelAspectRatio", static_cast<float>(output.format.pixel_aspect));
-    const std::string& compression = layout.settings.compression;
-    const bool is_lossy = compression == "jpeg" || compression == "webp";
-    spec.attribute("compression", is_lossy ? fmt::format("{}:{}", compression, layout.settings.quality) : compression);
-    spec.attribute("jpeg:subsampling", layout.settings.quality >= 90 ? "4:4:4" : "4:2:0");
-    spec.attribute("tiff:half", 1);
-    if (layout.encoding == FileEncoding::Log)
-        spec.attribute("dpx:Transfer", "Printing density");
-    if (output.metadata && output.metadata->contains("timeCode"))
-        if (const auto* code = output.metadata->at("timeCode").array();
-            code && code->size() == 2 && code->front().number() && code->back().number()) {
-            const unsigned words[] = {static_cast<unsigned>(*code->front().number()),
-                                      static_cast<unsigned>(*code->back().number())};
-            spec.attribute("smpte:TimeCode", OIIO::TypeTimeCode, words);
-        }
-    return spec;
-}
-
-class StillEncoder : public Encoder {
-public:
-    StillEncoder(const OutputSpec& spec, const std::string& path)
-        : spec_(spec), proxy_(path), output_(OIIO::ImageOutput::create(extension_of(path)))
-    {
-        if (!output_)
-            throw Error(first_line(OIIO::geterror()));
-        require(!output_->supports("ioproxy") || output_->set_ioproxy(&proxy_));
-        require(output_->open(path, spec_of(spec)));
-    }
-
-    void write(std::span<const PixelBlock> blocks, const Box& strip, const Cancellation& cancellation) override
-    {
-        const PixelType type = spec_.layout.type;
-        const std::size_t pixel = size_of(type) * spec_.channels.size();
-        std::vector<std::byte> band(pixel * strip.width() * band_height);
-        for (int top = strip.t; top > strip.y; top -= band_height) {
-            cancellation.check();
-            const int count = std::min(band_height, top - strip.y);
-            for (int row = 0; row < count; ++row) {
-                std::byte* to = &band[pixel * strip.width() * row];
-                for (const OutputChannel& channel : spec_.channels) {
-                    copy_row(row_of(blocks[channel.block], channel.component, strip.x, top - 1 - row), strip.width(),
-                             to, type, static_cast<std::ptrdiff_t>(pixel));
-                    to += size_of(type);
-                }
-            }
-            const int y = spec_.box.t - top;
-            require(output_->write_scanlines(y, y + count, 0, oiio_type(type), band.data()));
-        }
-    }
-
-    void finish() override
-    {
-        require(output_->close());
-        proxy_.sink.close();
-    }
-
-private:
-    void require(bool succeeded) const
-    {
-        proxy_.sink.check();
-        if (!succeeded)
-            throw Error(first_line(output_->geterror()));
-    }
-
-    const OutputSpec& spec_;
-    SinkProxy proxy_;
-    std::unique_ptr<OIIO::ImageOutput> output_;
-};
-
-std::unique_ptr<Encoder> create_still(const OutputSpec& spec, const std::string& path)
-{
-    return std::make_unique<StillEncoder>(spec, path);
 }
 
 const bool registered =

@@ -1,0 +1,158 @@
+#include "host/base/error.h"
+#include "host/io/codecs/openimageio.h"
+#include "host/io/file_sink.h"
+#include "host/io/rows.h"
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imageio.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace pragmatte {
+namespace {
+
+struct WritableFormat {
+    std::vector<std::string_view> extensions;
+    std::vector<std::string_view> datatypes;
+    std::vector<std::string_view> compressions;
+    /// Nothing for a format without alpha.
+    std::optional<AlphaMode> alpha;
+};
+
+/// Claims success throughout, because several writers crash or carry on after a failure. The sink remembers.
+class SinkProxy : public OIIO::Filesystem::IOProxy {
+public:
+    explicit SinkProxy(const std::string& path) : IOProxy(path, Write), sink(path) {}
+
+    const char* proxytype() const override { return "file sink"; }
+    int64_t tell() override { return static_cast<int64_t>(sink.position()); }
+    bool seek(int64_t position) override
+    {
+        sink.seek(position);
+        return true;
+    }
+    size_t write(const void* bytes, size_t size) override
+    {
+        sink.write(bytes, size);
+        return size;
+    }
+    size_t read(void* bytes, size_t size) override { return sink.read(bytes, size); }
+    size_t size() const override { return sink.size(); }
+
+    FileSink sink;
+};
+
+OIIO::ImageSpec spec_of(const OutputSpec& output)
+{
+    const FileLayout& layout = output.layout;
+    OIIO::ImageSpec spec(output.box.width(), output.box.height(), static_cast<int>(output.channels.size()),
+                         oiio_type(layout.type));
+    spec.attribute("oiio:BitsPerSample", layout.bits);
+    spec.attribute("oiio:UnassociatedAlpha", layout.alpha == AlphaMode::Straight ? 1 : 0);
+    if (output.format.pixel_aspect != 1)
+        spec.attribute("PixelAspectRatio", static_cast<float>(output.format.pixel_aspect));
+    const std::string& compression = layout.settings.compression;
+    const bool is_lossy = compression == "jpeg" || compression == "webp";
+    spec.attribute("compression", is_lossy ? fmt::format("{}:{}", compression, layout.settings.quality) : compression);
+    spec.attribute("jpeg:subsampling", layout.settings.quality >= 90 ? "4:4:4" : "4:2:0");
+    spec.attribute("tiff:half", 1);
+    if (layout.encoding == FileEncoding::Log)
+        spec.attribute("dpx:Transfer", "Printing density");
+    if (output.metadata && output.metadata->contains("timeCode"))
+        if (const auto* code = output.metadata->at("timeCode").array();
+            code && code->size() == 2 && code->front().number() && code->back().number()) {
+            const unsigned words[] = {static_cast<unsigned>(*code->front().number()),
+                                      static_cast<unsigned>(*code->back().number())};
+            spec.attribute("smpte:TimeCode", OIIO::TypeTimeCode, words);
+        }
+    return spec;
+}
+
+class StillEncoder : public Encoder {
+public:
+    StillEncoder(const OutputSpec& spec, const std::string& path)
+        : spec_(spec), proxy_(path), output_(OIIO::ImageOutput::create(extension_of(path)))
+    {
+        if (!output_)
+            throw Error(first_line(OIIO::geterror()));
+        require(!output_->supports("ioproxy") || output_->set_ioproxy(&proxy_));
+        require(output_->open(path, spec_of(spec)));
+    }
+
+    void write(std::span<const PixelBlock> blocks, const Box& strip, const Cancellation& cancellation) override
+    {
+        const PixelType type = spec_.layout.type;
+        const std::size_t pixel = size_of(type) * spec_.channels.size();
+        std::vector<std::byte> band(pixel * strip.width() * still_band_height);
+        for (int top = strip.t; top > strip.y; top -= still_band_height) {
+            cancellation.check();
+            const int count = std::min(still_band_height, top - strip.y);
+            for (int row = 0; row < count; ++row) {
+                std::byte* to = &band[pixel * strip.width() * row];
+                for (const OutputChannel& channel : spec_.channels) {
+                    copy_row(row_of(blocks[channel.block], channel.component, strip.x, top - 1 - row), strip.width(),
+                             to, type, static_cast<std::ptrdiff_t>(pixel));
+                    to += size_of(type);
+                }
+            }
+            const int y = spec_.box.t - top;
+            require(output_->write_scanlines(y, y + count, 0, oiio_type(type), band.data()));
+        }
+    }
+
+    void finish() override
+    {
+        require(output_->close());
+        proxy_.sink.close();
+    }
+
+private:
+    void require(bool succeeded) const
+    {
+        proxy_.sink.check();
+        if (!succeeded)
+            throw Error(first_line(output_->geterror()));
+    }
+
+    const OutputSpec& spec_;
+    SinkProxy proxy_;
+    std::unique_ptr<OIIO::ImageOutput> output_;
+};
+
+} // namespace
+
+FileLayout still_layout(std::string_view extension, const FileSettings& settings, bool)
+{
+    static const WritableFormat formats[] = {
+        {{"png"}, {"uint8", "uint16"}, {"zip"}, AlphaMode::Straight},
+        {{"tif", "tiff"}, {"uint16", "uint8", "half", "float"}, {"zip", "none", "lzw"}, AlphaMode::Straight},
+        {{"jpg", "jpeg"}, {"uint8"}, {"jpeg"}, std::nullopt},
+        {{"dpx"}, {"uint10", "uint8", "uint16", "float"}, {"none"}, AlphaMode::AsIs},
+        {{"tga"}, {"uint8"}, {"rle", "none"}, AlphaMode::Straight},
+        {{"webp"}, {"uint8"}, {"webp"}, std::nullopt},
+        {{"bmp", "ppm"}, {"uint8"}, {"none"}, std::nullopt},
+        {{"hdr"}, {"float"}, {"rle"}, std::nullopt}};
+    for (const WritableFormat& format : formats) {
+        if (std::find(format.extensions.begin(), format.extensions.end(), extension) == format.extensions.end())
+            continue;
+        FileLayout layout = layout_of_datatype(settings, format.datatypes);
+        layout.holds_alpha = format.alpha.has_value();
+        layout.alpha =
+            layout.encoding == FileEncoding::Float ? AlphaMode::AsIs : format.alpha.value_or(AlphaMode::AsIs);
+        // A Write keeps its compression when only its extension changes, so it counts only where there is a choice.
+        layout.settings.compression = format.compressions.size() == 1
+                                          ? std::string(format.compressions.front())
+                                          : choose_setting("compression", settings.compression, format.compressions);
+        return layout;
+    }
+    throw Error(fmt::format(".{} files can be read, but not written", extension));
+}
+
+std::unique_ptr<Encoder> create_still(const OutputSpec& spec, const std::string& path)
+{
+    return std::make_unique<StillEncoder>(spec, path);
+}
+
+} // namespace pragmatte
