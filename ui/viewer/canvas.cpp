@@ -3,6 +3,7 @@
 #include "ui/widgets/landmarks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -63,6 +64,12 @@ Point Canvas::to_picture(ImVec2 position) const
     return framing_.to_picture({position.x - area_.Min.x, area_.Max.y - position.y});
 }
 
+Point Canvas::rounded(Point point) const
+{
+    const double steps = std::pow(10, std::max(0.0, std::ceil(std::log10(framing_.zoom.y) + 0.5)));
+    return {std::round(point.x * steps) / steps, std::round(point.y * steps) / steps};
+}
+
 Point Canvas::pointer() const
 {
     // The middle of the screen pixel under the pointer.
@@ -107,10 +114,7 @@ std::optional<Point> Canvas::handle(const std::string& name, Point at, const Han
 
     if (!held || !held->moved)
         return std::nullopt;
-    // As many decimals as the zoom can tell apart.
-    const double places = std::pow(10, std::max(0.0, std::ceil(std::log10(framing_.zoom.y) + 0.5)));
-    const Point to = grip_.origin + (held->now - held->start);
-    return Point{std::round(to.x * places) / places, std::round(to.y * places) / places};
+    return rounded(grip_.origin + (held->now - held->start));
 }
 
 void Canvas::line(Point from, Point to, ImU32 ink) const

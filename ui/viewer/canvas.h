@@ -6,8 +6,6 @@
 #include "ui/model/editor.h"
 #include "ui/widgets/theme.h"
 
-#include <array>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -66,15 +64,14 @@ public:
 
     /// Null for the viewer's own overlays; never for a tool.
     const ToolNode* node = nullptr;
-    /// Asks for the float values of a layer of a node under a point; the answer comes later, on this thread.
-    std::function<void(const std::string& node, const std::string& layer, Point at,
-                       std::function<void(const std::array<float, 4>&)> answer)>
-        sample;
 
     ImVec2 to_screen(Point point) const;
     Point to_picture(ImVec2 position) const;
     const ImRect& area() const { return area_; }
     ImDrawList& list() const { return *ImGui::GetWindowDrawList(); }
+
+    /// To as many decimals as the zoom can tell apart.
+    Point rounded(Point point) const;
 
     Point pointer() const;
     /// The pointer is over the picture's area, and nothing is being dragged.

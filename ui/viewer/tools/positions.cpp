@@ -1,4 +1,5 @@
-// For any operator: a handle on each parameter with `hint position`.
+// For any operator: a handle on each parameter with `hint position`. Four numbers are a box.
+#include "ui/viewer/box_handles.h"
 #include "ui/viewer/tool.h"
 
 namespace pragmatte {
@@ -12,17 +13,17 @@ public:
         for (const ParameterDefinition& parameter : node.parameters.definition().parameters) {
             if (!parameter.has(Hint::Position) || parameter.has(Hint::Hidden) || parameter.has(Hint::Invisible))
                 continue;
-            const std::span<const double> numbers = node.parameters.numbers(parameter.name);
-            // Four numbers are two points, such as the corners of a box.
-            const std::size_t points = numbers.size() == 4 ? 2 : numbers.size() >= 2 ? 1 : 0;
-            for (std::size_t i = 0; i < points; ++i) {
-                const std::string name = i == 0 ? parameter.name : parameter.name + ".2";
+            std::vector<double> numbers = node.parameters.value(parameter.name).numbers;
+            if (parameter.type == ValueType::Float4) {
+                if (const auto sides =
+                        edit_box(canvas, parameter.name, {numbers[0], numbers[1], numbers[2], numbers[3]}))
+                    node.set(parameter.name, std::vector(sides->begin(), sides->end()));
+            } else if (parameter.type == ValueType::Float2 || parameter.type == ValueType::Float3) {
                 const HandleStyle style{.shape = HandleShape::Circle, .label = parameter.label};
-                if (const auto to = canvas.handle(name, to_point(numbers.subspan(2 * i)), style)) {
-                    std::vector<double> moved(numbers.begin(), numbers.end());
-                    moved[2 * i] = to->x;
-                    moved[2 * i + 1] = to->y;
-                    node.set(parameter.name, moved);
+                if (const auto to = canvas.handle(parameter.name, to_point(numbers), style)) {
+                    numbers[0] = to->x;
+                    numbers[1] = to->y;
+                    node.set(parameter.name, numbers);
                 }
             }
         }

@@ -1,0 +1,206 @@
+#include "ui/viewer/model/viewer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <unistd.h>
+
+namespace pragmatte {
+namespace {
+
+/// Changes that are closer together are one movement.
+constexpr std::chrono::milliseconds rest_time(250);
+
+/// A quarter of the machine's memory, unless the settings say otherwise.
+std::size_t cache_budget(const Settings& settings)
+{
+    constexpr double megabyte = 1 << 20;
+    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    const double wanted = settings.number("viewer.playback_megabytes", memory / 4 / megabyte) * megabyte;
+    return static_cast<std::size_t>(std::clamp(wanted, 0.0, memory));
+}
+
+bool same_picture(const ViewJob& a, const ViewJob& b)
+{
+    return same_sequence(a, b) && a.request.time == b.request.time && a.time_kernels == b.time_kernels &&
+           a.fusion == b.fusion;
+}
+
+} // namespace
+
+Viewer::Viewer(Editor& editor)
+    : transport(editor), prober(editor), editor_(editor),
+      worker_(cache_budget(editor.settings), [&editor] { editor.mailbox.wake(); })
+{
+    look.display = editor.settings.text("viewer.display");
+    look.view = editor.settings.text("viewer.view");
+}
+
+std::shared_ptr<Viewer> Viewer::of(Editor& editor)
+{
+    static std::map<const Editor*, std::weak_ptr<Viewer>> viewers;
+    std::shared_ptr<Viewer> viewer = viewers[&editor].lock();
+    if (!viewer)
+        viewers[&editor] = viewer = std::make_shared<Viewer>(editor);
+    return viewer;
+}
+
+ViewRequest Viewer::request() const
+{
+    const auto& [a, b] = editor_.viewed;
+    ViewRequest request{.time = 1.0 * editor_.frame, .viewport = viewport, .look = look, .proxy = proxy};
+    if (compare && !a.empty() && !b.empty()) {
+        const Format shown = format();
+        request.node = a;
+        request.comparison = {b, *compare, wipe_at.value_or(Point{shown.width / 2.0, shown.height / 2.0}), wipe_angle};
+    } else {
+        request.node = a.empty() || (editor_.shown == 1 && !b.empty()) ? b : a;
+    }
+    return request;
+}
+
+Format Viewer::format() const
+{
+    return picture_ ? picture_->description.format : editor_.project().format;
+}
+
+bool Viewer::settled() const
+{
+    if (!job_)
+        return request().node.empty();
+    return answered_ && !job_->continuous && same_picture(*job_, wanted_job());
+}
+
+ProbeRequest Viewer::probe_at(Point point) const
+{
+    const ViewRequest view = request();
+    const Comparison& comparison = view.comparison;
+    const double angle = comparison.wipe_angle * std::numbers::pi / 180;
+    const Point towards_b{std::cos(angle) * format().pixel_aspect, std::sin(angle)};
+    const bool in_b = !comparison.node.empty() && comparison.mode == CompareMode::Wipe &&
+                      dot(point - comparison.wipe_at, towards_b) > 0;
+    const Point corner{std::floor(point.x), std::floor(point.y)};
+    return {in_b ? comparison.node : view.node, view.time, look.layer,
+            Box::around(corner.x, corner.y, corner.x + 1, corner.y + 1),
+            picture_ ? picture_->description.scale : proxy};
+}
+
+ViewJob Viewer::wanted_job() const
+{
+    const Scene scene = editor_.scene();
+    return {.graph = scene.graph,
+            .library = scene.library,
+            .renderer = {scene.engine, &scene.engine->renderer},
+            .revision = scene.revision,
+            .fusion = scene.fusion,
+            .request = request(),
+            .scopes = scopes,
+            .time_kernels = editor_.show_kernels};
+}
+
+void Viewer::update(Clock::time_point now)
+{
+    if (std::optional<ViewOutcome> outcome = worker_.take())
+        receive(std::move(*outcome));
+    play(now);
+
+    ViewJob job = wanted_job();
+    if (!job.request.node.empty()) {
+        submit(std::move(job), now);
+    } else if (job_) {
+        worker_.stop();
+        job_.reset();
+        picture_.reset();
+        failure_.reset();
+        editor_.render_problems.clear();
+        editor_.kernels.clear();
+    }
+    worker_.set_playhead(transport.playhead());
+
+    if (job_ && !answered_ && !job_->continuous)
+        editor_.activities["viewer"] = "Rendering";
+    else
+        editor_.activities.erase("viewer");
+}
+
+void Viewer::play(Clock::time_point now)
+{
+    const int before = editor_.frame;
+    const bool cache_applies = job_ && same_sequence(*job_, wanted_job());
+    SharedFrame next;
+    transport.advance(now, [&](int frame) {
+        next = cache_applies && answered_ ? worker_.cached(frame) : nullptr;
+        return next || !job_;
+    });
+    if (next && editor_.frame != before) {
+        present(next);
+        job_->request.time = editor_.frame;
+        job_->continuous = true;
+    }
+}
+
+void Viewer::submit(ViewJob job, Clock::time_point now)
+{
+    const bool playing = transport.playhead().has_value();
+    if (job_ && same_picture(*job_, job)) {
+        if (!job_->continuous || !answered_ || playing)
+            return;
+        // A draft is on show. Unless the user is holding still in mid-drag, the full picture follows at once.
+        const bool held = scrubbing || editor_.document.in_gesture() || job_->request.quality == Quality::Preview;
+        if (held && now < changed_at_ + rest_time)
+            return editor_.mailbox.wake_at(changed_at_ + rest_time);
+    } else {
+        const bool upstream = !job_ || job_->revision != job.revision || job_->request.time != job.request.time;
+        const bool same_node = job_ && job_->request.node == job.request.node;
+        job.continuous =
+            playing || (same_node && (scrubbing || editor_.document.in_gesture() || now < changed_at_ + rest_time));
+        if (job.continuous)
+            job.request.quality =
+                playing || upstream || job_->request.quality == Quality::Draft ? Quality::Draft : Quality::Preview;
+        changed_at_ = now;
+    }
+    job_ = job;
+    answered_ = false;
+    worker_.show(std::move(job));
+}
+
+void Viewer::receive(ViewOutcome outcome)
+{
+    const ViewJob& job = outcome.job;
+    answered_ = job_ && same_picture(job, *job_) && job.request.quality == job_->request.quality;
+    present(outcome.frame);
+    if (job.time_kernels)
+        editor_.kernels = std::move(outcome.kernels);
+    if (failure_ && failure_->of_device) {
+        const Scene scene = editor_.scene();
+        if (&scene.engine->renderer == job.renderer.get())
+            editor_.device_failed(scene.engine, failure_->node, failure_->cause);
+    }
+}
+
+void Viewer::present(const SharedFrame& frame)
+{
+    failure_ = frame->failure;
+    if (!failure_)
+        picture_ = frame;
+    editor_.render_problems.clear();
+    for (const NodeWarning& warning : frame->description.warnings)
+        editor_.render_problems[warning.node] = {Severity::Warning, warning.message};
+    if (failure_ && !failure_->node.empty())
+        editor_.render_problems[failure_->node] = {Severity::Error, failure_->cause};
+}
+
+void Viewer::refresh()
+{
+    worker_.clear_cache();
+    job_.reset();
+}
+
+void Viewer::wait() const
+{
+    worker_.wait();
+    prober.wait();
+}
+
+} // namespace pragmatte
