@@ -1,28 +1,22 @@
 #include "cli/command.h"
 #include "cli/shared/batch_flags.h"
 
-#include <sstream>
+#include <filesystem>
 
 namespace pragmatte {
 namespace {
 
 class Render : public Command {
     BatchFlags batch_;
+    std::string folder_;
     bool ignored_ = false;
 
     void declare(Options& options) override
     {
         flags.declare_graph(options);
         batch_.declare(options);
-        const auto take_writes = [this](const std::string& list) {
-            if (list.find_first_not_of(',') == std::string::npos)
-                throw UsageError("-X takes the names of writes");
-            std::istringstream names(list);
-            for (std::string name; std::getline(names, name, ',');)
-                if (!name.empty())
-                    batch_.batch.writes.push_back(name);
-        };
-        options.add({"-X,--writes", "NODE,...", "Render only these writes", take_writes, true});
+        declare_writes(options, batch_.batch.writes);
+        options.option("--relative-to", "FOLDER", folder_, "Where relative paths start, if not at the graph's folder");
         options.flag("-x", ignored_, "Ignored; farm managers pass it");
         flags.declare_engine(options);
     }
@@ -30,7 +24,10 @@ class Render : public Command {
     ExitStatus run() override
     {
         const Library library = flags.open_library();
-        return batch_.run(flags.open_graph(library), library, flags);
+        Graph graph = flags.open_graph(library);
+        if (!folder_.empty())
+            graph.file = std::filesystem::absolute(folder_) / std::filesystem::path(graph.file).filename();
+        return batch_.run(graph, library, flags);
     }
 };
 

@@ -5,6 +5,7 @@
 #include "host/io/frame_range.h"
 
 #include <csignal>
+#include <sstream>
 
 namespace pragmatte {
 namespace {
@@ -46,13 +47,31 @@ Value stats_of(const Device& device, const BatchResult& result, double seconds)
 
 } // namespace
 
-void BatchFlags::declare(Options& options)
+void declare_frames(Options& options, std::vector<int>& frames)
 {
-    const auto take_range = [this](const std::string& range) {
-        const std::vector<int> frames = parse_frames(range);
-        batch.frames.insert(batch.frames.end(), frames.begin(), frames.end());
+    const auto take_range = [&frames](const std::string& range) {
+        const std::vector<int> more = parse_frames(range);
+        frames.insert(frames.end(), more.begin(), more.end());
     };
     options.add({"-F,--frames", "RANGE", "Frames, such as 5, 1-50 or 1-50x2", take_range, true});
+}
+
+void declare_writes(Options& options, std::vector<std::string>& writes)
+{
+    const auto take_writes = [&writes](const std::string& list) {
+        if (list.find_first_not_of(',') == std::string::npos)
+            throw UsageError("-X takes the names of writes");
+        std::istringstream names(list);
+        for (std::string name; std::getline(names, name, ',');)
+            if (!name.empty())
+                writes.push_back(name);
+    };
+    options.add({"-X,--writes", "NODE,...", "Render only these writes", take_writes, true});
+}
+
+void BatchFlags::declare(Options& options)
+{
+    declare_frames(options, batch.frames);
     options.flag("--cont", batch.keep_going, "Go on after a frame has failed");
     options.flag("--skip-existing", batch.skip_existing, "Leave the files that are already there");
     options.option("--stats", "FILE", stats_file, "Write counts and times as JSON");

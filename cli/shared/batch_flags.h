@@ -9,6 +9,10 @@
 
 namespace pragmatte {
 
+/// `-F` and `-X`, which may be repeated.
+void declare_frames(Options& options, std::vector<int>& frames);
+void declare_writes(Options& options, std::vector<std::string>& writes);
+
 struct BatchFlags {
     BatchOptions batch;
     std::string stats_file;

@@ -1,0 +1,134 @@
+#include "cli/command.h"
+#include "cli/shared/batch_flags.h"
+#include "host/base/error.h"
+#include "host/base/process.h"
+#include "host/farm/slurm.h"
+#include "host/io/frame_range.h"
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <filesystem>
+#include <map>
+#include <random>
+
+namespace pragmatte {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Submit : public Command {
+    FarmRequest request_;
+    SlurmSettings settings_;
+    std::string job_folder_;
+    bool wait_ = false;
+    bool dry_run_ = false;
+
+    void declare(Options& options) override
+    {
+        flags.declare_graph(options);
+        declare_frames(options, request_.frames);
+        declare_writes(options, request_.writes);
+        options.option("--chunk", "N", request_.chunk, "Frames to a task; by default 10", 1);
+        options.flag("--overwrite", request_.overwrite, "Render files that are already there too");
+        options.flag("--wait", wait_, "Wait for the job, and report the frames that failed");
+        options.flag("--dry-run", dry_run_, "Print the job; write and submit nothing");
+        options.option("--job-folder", "FOLDER", job_folder_, "For snapshots and logs; by default farm/ by the graph");
+        flags.declare_engine(options);
+        options.rest(settings_.sbatch_options, "Options for sbatch");
+    }
+
+    ExitStatus run() override
+    {
+        complete_settings();
+        const Library library = flags.open_library();
+        const Graph graph = flags.open_graph(library);
+        const FarmPlan plan = plan_farm(graph, library, request_);
+        if (plan.existing_files > 0)
+            fmt::print("Files already there: {} (--overwrite renders them again)\n", plan.existing_files);
+        if (plan.passes.empty()) {
+            fmt::print("Nothing to submit\n");
+            return ExitStatus::Success;
+        }
+
+        const Snapshot snapshot = make_snapshot(graph, library, new_job_folder());
+        std::vector<SlurmJob> jobs;
+        for (const auto& tasks : plan.passes)
+            jobs.push_back(make_job(snapshot, static_cast<int>(jobs.size()) + 1, tasks, settings_));
+        if (dry_run_) {
+            for (const SlurmJob& job : jobs)
+                fmt::print("{}\n# {} {}\n", job.script, shell_words(job.command), shell_words({&job.script_file, 1}));
+            return ExitStatus::Success;
+        }
+
+        const std::vector<std::string> ids = submit_all(snapshot, jobs, plan);
+        if (!wait_)
+            return ExitStatus::Success;
+        wait_for(ids);
+        return report(plan, snapshot);
+    }
+
+    void complete_settings()
+    {
+        if (flags.device != "auto" && flags.device != "cpu" && flags.device != "cuda")
+            throw UsageError(fmt::format("a job's device is cpu or cuda, not \"{}\"", flags.device));
+        const bool gpu = flags.device == "cuda" || (flags.device == "auto" && asks_for_gpu(settings_.sbatch_options));
+        settings_.device = gpu ? DeviceKind::Cuda : DeviceKind::Cpu;
+        settings_.program = fs::read_symlink("/proc/self/exe");
+        auto& passed = settings_.render_flags;
+        if (!request_.overwrite)
+            passed.emplace_back("--skip-existing");
+        if (flags.no_fuse)
+            passed.emplace_back("--no-fuse");
+        if (flags.threads > 0)
+            passed.insert(passed.end(), {"-m", std::to_string(flags.threads)});
+        if (flags.memory > 0)
+            passed.insert(passed.end(), {"--memory", std::to_string(flags.memory)});
+    }
+
+    std::string new_job_folder() const
+    {
+        const fs::path graph = flags.graph_file;
+        const std::time_t now = std::time(nullptr);
+        std::array<char, 32> stamp{};
+        std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", std::localtime(&now));
+        return (job_folder_.empty() ? graph.parent_path() / "farm" : fs::path(job_folder_)) /
+               fmt::format("{}-{}-{:04x}", graph.stem().string(), stamp.data(), std::random_device()() & 0xffff);
+    }
+
+    static std::vector<std::string> submit_all(const Snapshot& snapshot, const std::vector<SlurmJob>& jobs,
+                                               const FarmPlan& plan)
+    {
+        if (!find_program("sbatch"))
+            throw Error("cannot submit: Slurm's sbatch is not on the PATH");
+        save(snapshot);
+        std::vector<std::string> ids;
+        for (const SlurmJob& job : jobs) {
+            ids.push_back(submit(job, ids.empty() ? "" : ids.back()));
+            const std::size_t tasks = plan.passes[ids.size() - 1].size();
+            fmt::print("Submitted job {} with {} task{}\n", ids.back(), tasks, tasks == 1 ? "" : "s");
+        }
+        fmt::print("The snapshot and the logs are in {}\n", snapshot.folder);
+        std::fflush(stdout);
+        return ids;
+    }
+
+    static ExitStatus report(const FarmPlan& plan, const Snapshot& snapshot)
+    {
+        std::map<std::string, std::vector<int>> failed;
+        for (const ExpectedFile& file : plan.files)
+            if (!file.was_made())
+                failed[file.write].insert(failed[file.write].end(), file.frames.begin(), file.frames.end());
+        for (const auto& [write, frames] : failed)
+            print_error(fmt::format("node \"{}\": frames {} failed; the logs are in {}", write, describe_frames(frames),
+                                    snapshot.folder));
+        if (failed.empty())
+            fmt::print("Files rendered: {}\n", plan.files.size());
+        return failed.empty() ? ExitStatus::Success : ExitStatus::Failure;
+    }
+};
+
+const bool registered = register_command<Submit>("submit", "Render on a Slurm farm");
+
+} // namespace
+} // namespace pragmatte
