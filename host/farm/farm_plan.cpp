@@ -1,6 +1,6 @@
 #include "host/farm/farm_plan.h"
 
-#include "host/graph/groups.h"
+#include "host/graph/expansion.h"
 #include "host/graph/project.h"
 #include "host/io/image_file.h"
 #include "host/render/schedule.h"
@@ -53,7 +53,8 @@ void add_pass(FarmPlan& plan, const FarmRequest& request, const RenderPass& pass
     }
 
     const std::size_t room = most_tasks - std::min(tasks.size(), most_tasks - 1);
-    const std::size_t chunk = request.chunk > 0 ? request.chunk : std::max(usual_chunk, (frames.size() + room - 1) / room);
+    const std::size_t chunk =
+        request.chunk > 0 ? request.chunk : std::max(usual_chunk, (frames.size() + room - 1) / room);
     std::size_t placed = 0;
     for (const int frame : frames) {
         if (placed++ % chunk == 0)
@@ -80,8 +81,9 @@ FarmPlan plan_farm(const Graph& graph, const Library& library, const FarmRequest
         frames.insert(frame);
 
     FarmPlan plan;
+    const Expansion expanded(graph, library);
     const std::vector<int> sorted(frames.begin(), frames.end());
-    for (const RenderPass& pass : schedule_writes(EXPANDED, library, request.writes, sorted))
+    for (const RenderPass& pass : schedule_writes(expanded.graph(), expanded.library(), request.writes, sorted))
         add_pass(plan, request, pass);
     return plan;
 }

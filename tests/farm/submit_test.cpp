@@ -96,15 +96,16 @@ protected:
 TEST_F(OnSlurm, a_job_renders_its_snapshot_and_a_second_one_only_the_frames_that_failed)
 {
     write_file(shot("plugins/amount.cuh"), "#define AMOUNT 10\n");
-    write_file(shot("plugins/color/lift.cu"),
-               "#include \"../amount.cuh\"\n__device__ float4 lift(float4 c, Time t) { return c + t.frame + AMOUNT; }\n");
+    write_file(
+        shot("plugins/color/lift.cu"),
+        "#include \"../amount.cuh\"\n__device__ float4 lift(float4 c, Time t) { return c + t.frame + AMOUNT; }\n");
     write_file(shot("comp.pmat"), R"({"pragmatte": 1, "project": {"format": [8, 8], "frames": [-1, 3]}, "nodes": {
         "black": {"op": "constant"},
         "make": {"op": "write", "inputs": ["black"], "params": {"file": "in.####.exr", "disable": true}},
         "plate": {"op": "read", "params": {"file": "in.####.exr"}},
         "lifted": {"op": "lift", "inputs": ["plate"]},
         "out": {"op": "write", "inputs": ["lifted"], "params": {"file": "${TAKE}/out.####.exr"}}}})");
-    const ProcessResult result = run(R"(
+    const ProcessResult result = run(R"sh(
         export PRAGMATTE_PLUGIN_PATH=plugins TAKE='take 1'
         make() { "$0" render comp.pmat -X make --set make.disable=false --device cpu -F "$1" >/dev/null; }
         make -1-1; make 3
@@ -114,8 +115,8 @@ TEST_F(OnSlurm, a_job_renders_its_snapshot_and_a_second_one_only_the_frames_that
         cp comp.pmat kept.pmat; echo broken >comp.pmat
         scontrol release "$(squeue -h -o %F | head -1)"
         wait $!; echo "status $?"; cat first.out
-        make 2
-        "$0" submit kept.pmat --wait; echo "status $?")");
+        mv kept.pmat comp.pmat; make 2
+        "$0" submit comp.pmat --wait; echo "status $?")sh");
 
     EXPECT_THAT(result.output, HasSubstr("status 1\nSubmitted job 1 with 3 tasks\n")) << result.errors;
     EXPECT_THAT(result.output, HasSubstr("Error: node \"out\": frames 2 failed"));
