@@ -1,16 +1,10 @@
 // One blur of a float frame, at several sizes; and what the other filters cost.
-#include "bench/harness.h"
-#include "host/base/files.h"
-#include "host/base/parallel.h"
-#include "host/base/process.h"
-#include "tests/support/files.h"
+#include "bench/peers.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <sstream>
 
 namespace pragmatte::bench {
 namespace {
@@ -61,28 +55,6 @@ void check(const Raster& result, const Raster& plate, double sigma)
     }
 }
 
-/// OpenCV and libvips, as far as Python has them. The script checks them against our result.
-std::vector<Rival> peers(const Bench& bench, const Raster& plate, const Raster& result, double sigma)
-{
-    if (bench.device.kind() != DeviceKind::Cpu || !find_program("python3"))
-        return {};
-    const std::string file = bench.folder + "/blur.floats";
-    std::string frames;
-    for (const Raster& raster : {plate, result})
-        frames.append(reinterpret_cast<const char*>(floats_of(raster).data()), raster.bytes());
-    write_file(file, frames);
-    const ProcessResult script = run_process({"python3", test::source_path("bench/blur_peers.py"), file,
-                                              std::to_string(sigma), std::to_string(thread_count())});
-    std::filesystem::remove(file);
-    require(script.status == 0, "the peers' blurs equal ours: " + script.errors);
-    fmt::print(stderr, "{}", script.errors);
-    std::vector<Rival> rivals;
-    std::istringstream lines(script.output);
-    for (Rival rival; lines >> rival.name >> rival.milliseconds;)
-        rivals.push_back(rival);
-    return rivals;
-}
-
 void run_blur(const Bench& bench)
 {
     const Raster plate = Job(bench, filter_graph(bench, "blur", "{}"), "plate", PixelType::Float).run();
@@ -91,8 +63,8 @@ void run_blur(const Bench& bench)
         Job job(bench, graph, "filter", PixelType::Float);
         const Raster result = job.run();
         check(result, plate, sigma);
-        std::vector<Rival> rivals = peers(bench, plate, result, sigma);
-        rivals.insert(rivals.begin(), {"copy", bench.copy_floor(plate.bytes(), result.bytes())});
+        const Rival copy{"copy", bench.copy_floor(plate.bytes(), result.bytes())};
+        const auto rivals = with_peers(bench, {copy}, {"blur", {{"sigma", sigma}}, {plate}, result, 2e-3});
         report(bench, fmt::format("blur, sigma {}", sigma), job.time(), rivals);
     }
 }

@@ -1,12 +1,23 @@
 #include "bench/harness.h"
 
 #include "host/base/error.h"
+#include "host/base/parallel.h"
+#include "host/base/process.h"
 #include "host/evaluate/evaluator.h"
 #include "host/execute/timing.h"
+#include "host/graph/graph_file.h"
+#include "tests/support/files.h"
 
 #include <fmt/core.h>
 
 namespace pragmatte::bench {
+
+std::vector<std::string> Bench::render_command(const std::string& graph_file) const
+{
+    const std::string name = device.name();
+    return {test::program_path("pragmatte"), "render", graph_file, "--device", name.substr(0, name.find(' ')), "-m",
+            std::to_string(thread_count())};
+}
 
 double Bench::time(const std::function<void()>& work) const
 {
@@ -61,11 +72,31 @@ int Job::kernels()
     return static_cast<int>(renderer_.device().counters().kernels_launched - before);
 }
 
+Graph slap_graph(const Bench& bench, const Format& format)
+{
+    Graph graph = load_graph(test::source_path("bench/graphs/slap.pmat"));
+    for (int number = 0; number < 4; ++number)
+        graph.nodes.at(std::string(1, "abcd"[number])).params.set("file", bench.plate(number, PixelType::Half, format));
+    return graph;
+}
+
+double process_milliseconds(const std::vector<std::string>& command)
+{
+    return wall_milliseconds([&] {
+        if (const ProcessResult result = run_process(command); result.status != 0)
+            throw Error(fmt::format("{} failed: {}", command.front(), result.errors));
+    });
+}
+
 void report(const Bench& /*bench*/, std::string_view workload, double milliseconds, const std::vector<Rival>& rivals)
 {
-    fmt::print("{:<32}{:10.3f} ms", workload, milliseconds);
-    for (const Rival& rival : rivals)
-        fmt::print(" | {} {:.3f} ms ({:.2f}×)", rival.name, rival.milliseconds, rival.milliseconds / milliseconds);
+    fmt::print("{:<36}{:10.3f} ms", workload, milliseconds);
+    for (const Rival& rival : rivals) {
+        if (rival.missing.empty())
+            fmt::print(" | {} {:.3f} ms ({:.2f}×)", rival.name, rival.milliseconds, rival.milliseconds / milliseconds);
+        else
+            fmt::print(" | {} is missing ({})", rival.name, rival.missing);
+    }
     fmt::print("\n");
     std::fflush(stdout);
 }

@@ -15,15 +15,20 @@
 namespace pragmatte::bench {
 
 constexpr Format frame_format{3840, 2160};
+constexpr Format hd_format{1920, 1080};
 
 struct Bench {
     Device& device;
     const Library& library;
     /// For plates and other scratch files; kept between workloads.
     std::string folder;
+    /// Lists every way in which a peer was tried.
+    bool verbose = false;
 
-    /// The path of a 4K RGBA EXR of photographic content with grain, made on first use. Numbers 0 to 3 differ.
-    std::string plate(int number, PixelType type) const;
+    /// The path of an RGBA EXR of photographic content with grain, made on first use. Numbers 0 to 3 differ.
+    std::string plate(int number, PixelType type, const Format& format = frame_format) const;
+    /// `pragmatte render`, on this device and with as many threads.
+    std::vector<std::string> render_command(const std::string& graph_file) const;
 
     /// The median milliseconds of `work`, after a warm-up, until the device has finished.
     double time(const std::function<void()>& work) const;
@@ -49,10 +54,18 @@ private:
     Renderer renderer_;
 };
 
+/// graphs/slap.pmat, reading the half plates.
+Graph slap_graph(const Bench& bench, const Format& format = frame_format);
+
+/// Runs a program to its end. Throws Error if it fails.
+double process_milliseconds(const std::vector<std::string>& command);
+
 /// A floor or a peer.
 struct Rival {
     std::string name;
     double milliseconds = 0;
+    /// Why it could not be timed here, if so.
+    std::string missing{};
 };
 
 /// Prints one row of the table.

@@ -29,11 +29,13 @@ ExitStatus run(const std::vector<std::string>& arguments)
     SharedFlags flags;
     std::vector<std::string> chosen;
     std::string folder = resource_path("../../bench-data");
+    bool verbose = false;
     Options options;
     options.positional("WORKLOAD", chosen, fmt::format("By default all: {}", fmt::join(known, ", ")));
     options.option("--device", "DEVICE", flags.device, "auto, cpu or cuda[:N]");
     options.option("-m,--threads", "THREADS", flags.threads, "By default all");
     options.option("--folder", "FOLDER", folder, "Where the plates are made and kept");
+    options.flag("--verbose", verbose, "List every way in which a peer was tried");
     if (!options.parse("pragmatte-bench", "Times Pragmatte against floors and peers", arguments))
         return ExitStatus::Success;
     for (const std::string& name : chosen)
@@ -43,7 +45,7 @@ ExitStatus run(const std::vector<std::string>& arguments)
     const auto device = flags.open_device();
     const Library library;
     std::filesystem::create_directories(folder);
-    const Bench bench{*device, library, std::filesystem::canonical(folder).string()};
+    const Bench bench{*device, library, std::filesystem::canonical(folder).string(), verbose};
     fmt::print("{}, {} CPU threads. Medians; in brackets, how many times as long as Pragmatte each takes.\n",
                device->name(), thread_count());
 

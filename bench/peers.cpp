@@ -1,36 +1,68 @@
 #include "bench/peers.h"
 
-#include "host/base/files.h"
+#include "host/base/parallel.h"
 #include "host/base/process.h"
 #include "tests/support/files.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <sstream>
 
 namespace pragmatte::bench {
+namespace {
 
-std::vector<Rival> python_peers(const Bench& bench, const std::string& script, const Raster& plate,
-                                const Raster& result, const std::vector<std::string>& arguments)
+/// `./run bench` installs the CPU's peers beside the programs. The GPU's are too large for that, and are the user's.
+std::optional<std::string> find_python(const Device& device)
 {
-    if (!find_program("python3"))
-        return {};
-    const std::string file = bench.folder + "/frames.floats";
-    std::string frames;
-    for (const Raster& raster : {plate, result})
-        frames.append(reinterpret_cast<const char*>(raster.buffer->on_host(Access::Read)), raster.bytes());
-    write_file(file, frames);
-    std::vector<std::string> command{"python3", test::source_path("bench/" + script), file};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    const ProcessResult ran = run_process(command);
-    std::filesystem::remove(file);
-    require(ran.status == 0, "the peers' results equal ours: " + ran.errors);
-    fmt::print(stderr, "{}", ran.errors);
-    std::vector<Rival> rivals;
+    const std::string installed = test::program_path("../peers/bin/python3");
+    return device.kind() == DeviceKind::Cpu && std::filesystem::exists(installed) ? installed : find_program("python3");
+}
+
+std::string request_for(const Bench& bench, const PeerTask& task)
+{
+    std::string request = to_json(Value::Object{{"workload", task.workload},
+                                                {"device", bench.device.kind() == DeviceKind::Cpu ? "cpu" : "cuda"},
+                                                {"threads", thread_count()},
+                                                {"settings", task.settings},
+                                                {"tolerance", task.tolerance},
+                                                {"type", std::string(to_string(task.ours.type))},
+                                                {"width", task.ours.box.width()},
+                                                {"height", task.ours.box.height()}});
+    std::ranges::replace(request, '\n', ' ');
+    request += '\n';
+    std::vector<Raster> frames = task.inputs;
+    frames.push_back(task.ours);
+    request.reserve(request.size() + frames.size() * task.ours.bytes());
+    for (const Raster& frame : frames) {
+        require(frame.box == task.ours.box && frame.bytes() == task.ours.bytes(), "the peers' frames are alike");
+        request.append(reinterpret_cast<const char*>(frame.buffer->on_host(Access::Read)), frame.bytes());
+    }
+    return request;
+}
+
+} // namespace
+
+std::vector<Rival> with_peers(const Bench& bench, std::vector<Rival> rivals, const PeerTask& task)
+{
+    const auto python = find_python(bench.device);
+    if (!python) {
+        rivals.push_back({.name = "every peer in Python", .missing = "no python3"});
+        return rivals;
+    }
+    const ProcessResult ran =
+        run_process({*python, test::source_path("bench/peers/main.py")}, request_for(bench, task));
+    require(ran.status == 0, fmt::format("the peers of {} agree with Pragmatte\n{}", task.workload, ran.errors));
+    if (bench.verbose)
+        fmt::print("{}", ran.errors);
+
     std::istringstream lines(ran.output);
-    for (Rival rival; lines >> rival.name >> rival.milliseconds;)
-        rivals.push_back(rival);
+    for (Rival peer; std::getline(lines, peer.name, '\t') >> peer.milliseconds;) {
+        std::getline(lines.ignore(), peer.missing);
+        rivals.push_back(peer);
+    }
     return rivals;
 }
 

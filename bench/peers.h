@@ -1,4 +1,4 @@
-// Peers that are reached through Python.
+// The peers that are reached through Python: the files in peers/.
 #pragma once
 
 #include "bench/harness.h"
@@ -8,9 +8,19 @@
 
 namespace pragmatte::bench {
 
-/// Runs a script of this folder with a file of the two rasters' floats, and then `arguments`. The script checks its
-/// results against ours, and prints a name and the milliseconds for each peer that is installed.
-std::vector<Rival> python_peers(const Bench& bench, const std::string& script, const Raster& plate,
-                                const Raster& result, const std::vector<std::string>& arguments);
+/// A workload as its peers get it. All rasters have the same box and type, and four components.
+struct PeerTask {
+    /// A name in the table of peers/main.py.
+    std::string workload;
+    Value::Object settings;
+    std::vector<Raster> inputs;
+    Raster ours;
+    /// For a peer's mean difference from our result, as a part of its mean.
+    double tolerance = 0;
+};
+
+/// `rivals`, followed by the workload's peers for this kind of device, the missing ones too.
+/// Throws Error if one fails, or disagrees with our result.
+std::vector<Rival> with_peers(const Bench& bench, std::vector<Rival> rivals, const PeerTask& task);
 
 } // namespace pragmatte::bench

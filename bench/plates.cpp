@@ -65,17 +65,17 @@ Photograph invent_photograph(int number)
 }
 
 /// Enlarged, with grain. Plate 2 gets a soft oval matte; plate 1 has a real one.
-std::vector<Color> develop(const Photograph& photograph, int number)
+std::vector<Color> develop(const Photograph& photograph, int number, const Format& format)
 {
-    const int width = frame_format.width;
-    std::vector<Color> pixels(frame_format.box().area());
-    parallel_for(frame_format.height, [&](std::size_t begin, std::size_t end) {
+    const int width = format.width;
+    std::vector<Color> pixels(format.box().area());
+    parallel_for(format.height, [&](std::size_t begin, std::size_t end) {
         for (std::size_t y = begin; y < end; ++y) {
             std::minstd_rand random(y * 7919 + number + 1);
             std::uniform_real_distribution<float> grain(0.97F, 1.03F);
             for (int x = 0; x < width; ++x) {
                 const float u = float(x) / float(width);
-                const float v = float(y) / float(frame_format.height);
+                const float v = float(y) / float(format.height);
                 const float matte = number == 2 ? std::clamp(2 - 5 * std::hypot(u - 0.6F, v - 0.5F), 0.0F, 1.0F) : 1;
                 Color& pixel = pixels[y * width + x] = photograph.sample(u, v);
                 for (int c = 0; c < 4; ++c)
@@ -88,14 +88,14 @@ std::vector<Color> develop(const Photograph& photograph, int number)
 
 } // namespace
 
-std::string Bench::plate(int number, PixelType type) const
+std::string Bench::plate(int number, PixelType type, const Format& format) const
 {
-    std::string path = fmt::format("{}/plate-{}-{}.exr", folder, number, to_string(type));
+    std::string path =
+        fmt::format("{}/plate-{}-{}-{}x{}.exr", folder, number, to_string(type), format.width, format.height);
     if (std::filesystem::exists(path))
         return path;
-    const auto pixels = develop(test::has_data() ? read_photograph(number) : invent_photograph(number), number);
-    OIIO::ImageSpec spec(frame_format.width, frame_format.height, 4,
-                         type == PixelType::Half ? OIIO::TypeHalf : OIIO::TypeFloat);
+    const auto pixels = develop(test::has_data() ? read_photograph(number) : invent_photograph(number), number, format);
+    OIIO::ImageSpec spec(format.width, format.height, 4, type == PixelType::Half ? OIIO::TypeHalf : OIIO::TypeFloat);
     spec.attribute("compression", "zip");
     AtomicFile file(path);
     const auto output = OIIO::ImageOutput::create(path);

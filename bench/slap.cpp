@@ -1,10 +1,8 @@
 // Four half plates through fourteen point nodes, with twelve powers a pixel.
-#include "bench/harness.h"
+#include "bench/peers.h"
 #include "host/base/parallel.h"
 #include "host/execute/timing.h"
-#include "host/graph/graph_file.h"
 #include "host/viewer/drag_timing.h"
-#include "tests/support/files.h"
 
 #include <OpenImageIO/imagebufalgo.h>
 
@@ -131,14 +129,23 @@ void check(const Raster& ours, const ImageBuf& peers, const std::array<ImageBuf,
         }
 }
 
+PeerTask peer_task(const Bench& bench, const Graph& graph, const Raster& result)
+{
+    PeerTask task{.workload = "slap", .ours = result, .tolerance = 1e-4};
+    for (const auto& [name, node] : graph.nodes) {
+        task.settings.emplace_back(name, node.params);
+        if (node.op == "read")
+            task.inputs.push_back(Job(bench, graph, name, PixelType::Half).run());
+    }
+    return task;
+}
+
 void run(const Bench& bench)
 {
-    Graph graph = load_graph(test::source_path("bench/graphs/slap.pmat"));
+    const Graph graph = slap_graph(bench);
     std::array<ImageBuf, 4> plates;
     for (int number = 0; number < 4; ++number) {
-        const std::string file = bench.plate(number, PixelType::Half);
-        graph.nodes.at(std::string(1, "abcd"[number])).params.set("file", file);
-        plates[number].reset(file);
+        plates[number].reset(bench.plate(number, PixelType::Half));
         plates[number].read(0, 0, true, OIIO::TypeHalf);
     }
     OIIO::attribute("threads", thread_count());
@@ -148,10 +155,12 @@ void run(const Bench& bench)
     check(result, peer.run(), plates);
     require(job.kernels() == 1, "slap is one kernel");
 
-    report(bench, "slap", job.time(),
-           {{"copy", bench.copy_floor(4 * result.bytes(), result.bytes())},
-            {"--no-fuse", Job(bench, graph, "safe", PixelType::Half, Fusion::None).time()},
-            {"ImageBufAlgo on the CPU", median_of_runs([&] { return wall_milliseconds([&] { peer.run(); }); }, 3)}});
+    const std::vector<Rival> rivals{
+        {"copy", bench.copy_floor(4 * result.bytes(), result.bytes())},
+        {"--no-fuse", Job(bench, graph, "safe", PixelType::Half, Fusion::None).time()},
+        {"ImageBufAlgo on the CPU", median_of_runs([&] { return wall_milliseconds([&] { peer.run(); }); }, 3)}};
+    const double milliseconds = job.time();
+    report(bench, "slap", milliseconds, with_peers(bench, rivals, peer_task(bench, graph, result)));
 
     Renderer renderer(bench.device);
     Drag drag(graph, bench.library, renderer, {.node = "out"}, "background.gamma", Fusion::Full);

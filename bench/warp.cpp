@@ -1,6 +1,5 @@
 // One transform of a float plate: turned by 12 degrees and enlarged by 8%, with the Keys filter.
 #include "bench/peers.h"
-#include "host/base/parallel.h"
 #include "host/graph/graph_file.h"
 
 #include <cmath>
@@ -50,9 +49,7 @@ void run(const Bench& bench)
             }
 
     const Rival copy{"copy", bench.copy_floor(plate.bytes(), result.bytes())};
-    const std::string device = bench.device.kind() == DeviceKind::Cpu ? "cpu" : "cuda";
-    auto rivals = python_peers(bench, "warp_peers.py", plate, result, {device, std::to_string(thread_count())});
-    rivals.insert(rivals.begin(), copy);
+    const auto rivals = with_peers(bench, {copy}, {"warp", {{"rotate", 12}, {"scale", 1.08}}, {plate}, result, 5e-3});
     report(bench, "warp", job.time(), rivals);
     report(bench, "warp, shrinking to 0.9", Job(bench, graph, "shrink", PixelType::Float).time(), {copy});
 }
