@@ -26,7 +26,7 @@ std::string printable(std::string_view text)
 
 std::string excerpt(std::string_view line, int column)
 {
-    std::size_t caret = std::min<std::size_t>(std::max(column - 1, 0), line.size());
+    std::size_t caret = std::min<std::size_t>(std::max(column, 1) - 1, line.size());
     std::size_t first = caret < widest_excerpt ? 0 : caret - widest_excerpt / 2;
     while (first < caret && continues_character(line[first]))
         ++first;

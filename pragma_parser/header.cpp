@@ -91,7 +91,8 @@ Expression Header::expression(const Excerpt& excerpt, int components) const
     const Excerpt inner = excerpt.unquoted();
     const Location where = sources.location(inner.place);
     Expression result = Expression::parse(inner.text, where);
-    Constants used;
+    std::string folded;
+    std::size_t copied = 0;
     for (const NameUse& use : result.names()) {
         if (default_values.contains(use.name))
             continue;
@@ -99,7 +100,9 @@ Expression Header::expression(const Excerpt& excerpt, int components) const
             result.tree().fail(use.offset, fmt::format("\"{}\" is not a number, a vector or a menu", use.name));
         const auto constant = outline.constants.find(use.name);
         if (constant != outline.constants.end() && constant->second.size == 1 && std::isfinite(constant->second[0])) {
-            used.insert(*constant);
+            // The host knows nothing of the file's constants, so their values go into the text.
+            folded += fmt::format("{}({})", inner.text.substr(copied, use.offset - copied), constant->second[0]);
+            copied = use.offset + use.name.size();
             continue;
         }
         std::vector<std::string> names;
@@ -109,9 +112,8 @@ Expression Header::expression(const Excerpt& excerpt, int components) const
                                                    did_you_mean(use.name, names)));
     }
     check_menu_entries(definition, result.tree());
-    // The host knows nothing of the file's constants, so their values go into the text.
-    for (const auto& [name, value] : used)
-        result = Expression::parse(result.renamed(name, fmt::format("({})", value[0])), where);
+    if (copied > 0)
+        result = Expression::parse(folded.append(inner.text.substr(copied)), where);
 
     const int size = result.evaluate(scope_of(default_values)).size;
     if (size == 0)

@@ -36,6 +36,13 @@ std::string normal_path(const std::filesystem::path& path)
     return path.lexically_normal().string();
 }
 
+/// `#ifndef NAME`, `#define NAME` and at the end `#endif` mean the same as `#pragma once`.
+bool has_include_guard(Tokens tokens)
+{
+    return tokens.size() >= 8 && tokens[1].text == "ifndef" && tokens[4].text == "define" &&
+           tokens[2].text == tokens[5].text && tokens[6].starts_line && tokens.back().text == "endif";
+}
+
 /// An `#if` that is still open.
 struct Conditional {
     Place place;
@@ -62,6 +69,8 @@ private:
     {
         open_files_.push_back(normal_path(sources_[file].path));
         const std::vector<Token> tokens = tokenize(sources_, file);
+        if (has_include_guard(tokens))
+            included_once_.insert(open_files_.back());
         std::vector<Conditional> conditionals;
         for (auto token = tokens.begin(); token != tokens.end();) {
             const auto end = std::find_if(token + 1, tokens.end(), [](const Token& next) { return next.starts_line; });

@@ -44,6 +44,13 @@ TEST(Includes, AreRelativeToTheIncludingFileAndMayHoldPragmas)
     EXPECT_THAT(op.source.text, Not(HasSubstr("#include")));
 }
 
+TEST(Includes, WithAGuardCountTheirPragmasOnce)
+{
+    const Files files{{"dir/menu.cuh", "#ifndef MENU\n#define MENU\n#pragma choice mode a A\n#endif // MENU\n"}};
+    const ParsedOperator op = parsed("#include \"menu.cuh\"\n#include \"menu.cuh\"" + entry, files);
+    EXPECT_EQ(op.definition.parameters[0].choices.size(), 1);
+}
+
 TEST(Includes, ThatAreRecursiveMissingOrOfTheSystemAreErrors)
 {
     EXPECT_THAT(error_of("#include \"a.cuh\"" + entry, {{"dir/a.cuh", "\n#include \"./op.cu\""}}),
