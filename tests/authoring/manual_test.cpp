@@ -1,0 +1,86 @@
+// The manual's examples, run as they stand there.
+#include "host/base/files.h"
+#include "tests/support/comp.h"
+#include "tests/support/files.h"
+#include "tests/support/markdown.h"
+#include "tests/support/program.h"
+
+#include <gmock/gmock.h>
+
+#include <iterator>
+#include <sstream>
+
+namespace pragmatte::test {
+namespace {
+
+std::vector<std::string> words_of(const std::string& text)
+{
+    std::istringstream stream(text);
+    return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// Runs each line but those that open a window.
+void run_commands(const std::string& script, const ScratchFolder& folder)
+{
+    std::istringstream lines(script);
+    for (std::string line; std::getline(lines, line);) {
+        const std::vector<std::string> words = words_of(line);
+        ASSERT_EQ(words.at(0), "pragmatte");
+        if (words.at(1) != "edit") {
+            ASSERT_TRUE(succeeded(run_pragmatte({words.begin() + 1, words.end()}, {folder.path()}))) << line;
+        }
+    }
+}
+
+TEST(Manual, FollowingTheTutorialGivesTheShippedHalation)
+{
+    const ScratchFolder folder;
+    for (const CodeBlock& block : code_blocks(source_path("docs/tutorial.md"))) {
+        if (block.language == "sh")
+            ASSERT_NO_FATAL_FAILURE(run_commands(block.text, folder));
+        else
+            folder.write(block.file, block.text);
+    }
+    EXPECT_THAT(folder.files(), testing::IsSupersetOf({"tinted.png", "spread.png", "my_halation_test.png"}));
+
+    Comp comp(*shared_device(DeviceKind::Cpu));
+    comp.library.add(load_operator(folder / "my_halation.cu"));
+    comp.image("plate", random_image(1, 0, 3))
+        .node("built", "my_halation", {"plate"})
+        .node("shipped", "halation", {"plate"});
+    EXPECT_TRUE(matches(comp.render("built"), comp.render("shipped"), 0));
+}
+
+TEST(Manual, EachOperatorInTheLanguageReferenceChangesAPicture)
+{
+    const TestImage plate = random_image(2);
+    int count = 0;
+    for (const CodeBlock& block : code_blocks(source_path("docs/operators.md"))) {
+        if (block.language != "cpp")
+            continue;
+        const OperatorHandle op = generated_operator("example", block.text);
+        Comp comp(*shared_device(DeviceKind::Cpu));
+        comp.library.add(op);
+        EXPECT_THAT(op->definition.warnings, testing::IsEmpty());
+        EXPECT_FALSE(
+            matches(comp.image("plate", plate).node("out", op->definition.name, {"plate"}).render("out"), plate, 0.01));
+        ++count;
+    }
+    EXPECT_GE(count, 3);
+}
+
+TEST(CompileFlags, LetAPlainCompilerAndSoClangdReadTheExamples)
+{
+    if (!find_program("clang++"))
+        GTEST_SKIP() << "no clang++";
+    for (const auto& [folder, file] : {std::pair{"plugins", "examples/auto_exposure.cu"}, {"ops", "merge/merge.cu"}}) {
+        std::vector<std::string> command{"env", "-C", source_path(folder), "clang++", "-fsyntax-only", "-Werror"};
+        for (const std::string& flag : words_of(read_file(source_path(folder) + "/compile_flags.txt")))
+            command.push_back(flag);
+        command.emplace_back(file);
+        EXPECT_TRUE(succeeded(run_process(command)));
+    }
+}
+
+} // namespace
+} // namespace pragmatte::test
