@@ -54,19 +54,17 @@ def way(label: str, calls: list[Callable[[], None]], result: Array) -> Way:
 
 
 def blur(task: Task) -> Iterator[Way]:
+    """In two passes: its own FilterGaussAdvanced is slower at every size."""
     plate, weights = cupy.asarray(task.inputs[0]), cupy.asarray(gaussian_weights(task.settings["sigma"]))
     rows, result = cupy.zeros_like(plate), cupy.zeros_like(plate)
     size, step, taps = structure(*plate.shape[1::-1]), plate.strides[0], len(weights)
 
-    def filtering(name: str, source: Array, target: Array, *kernel: Any) -> Callable[[], None]:
-        function = FILTERS[f"nppiFilter{name}Border_32f_C4R_Ctx"]
+    def filtering(direction: str, source: Array, target: Array) -> Callable[[], None]:
+        function = FILTERS[f"nppiFilter{direction}Border_32f_C4R_Ctx"]
+        kernel = (weights, taps, taps // 2)
         return bind(function, source, step, size, structure(0, 0), target, step, size, *kernel, BORDER_REPLICATE)
 
-    kernel = (weights, taps, taps // 2)
-    passes = [filtering("Row", plate, rows, *kernel), filtering("Column", rows, result, *kernel)]
-    yield way("rows, then columns", passes, result)
-    result = cupy.zeros_like(plate)
-    yield way("GaussAdvanced", [filtering("GaussAdvanced", plate, result, taps, weights)], result)
+    yield way("rows, then columns", [filtering("Row", plate, rows), filtering("Column", rows, result)], result)
 
 
 def warp(task: Task) -> Iterator[Way]:

@@ -20,7 +20,7 @@ def blur(task: Task) -> Iterator[Way]:
 
 
 def blur_reduced(task: Task) -> Iterator[Way]:
-    """What an expert does for a large blur: shrink, blur and enlarge. It is less exact, above all at the edges."""
+    """What an expert does from sigma 5 up: shrink, blur and enlarge. It is less exact, above all at the edges."""
     cv2.setNumThreads(task.threads)
     plate, result, sigma = task.inputs[0], task.ours.copy(), task.settings["sigma"]
     height, width, _ = plate.shape

@@ -54,20 +54,18 @@ def slap_compiled_without_pow(task: Task) -> Iterator[Way]:
 def blur(task: Task) -> Iterator[Way]:
     weights = torch.from_numpy(gaussian_weights(task.settings["sigma"])).cuda()
     margins = [len(weights) // 2] * 4
+    across, up = weights.repeat(4, 1, 1, 1), weights[:, None].repeat(4, 1, 1, 1)
 
-    def separable(label: str, images: Array) -> Way:
-        groups = images.shape[1]
-        across, up = weights.repeat(groups, 1, 1, 1), weights[:, None].repeat(groups, 1, 1, 1)
+    def separable(layout: str) -> Way:
+        plate = upload(task.inputs[0], layout)
 
         def run() -> Array:
-            rows = functional.conv2d(functional.pad(images, margins, "replicate"), across, groups=groups)
-            return functional.conv2d(rows, up, groups=groups).reshape(1, 4, *images.shape[2:])
+            rows = functional.conv2d(functional.pad(plate, margins, "replicate"), across, groups=4)
+            return functional.conv2d(rows, up, groups=4)
 
-        return way(label, run)
+        return way(layout, run)
 
-    for layout in LAYOUTS:
-        yield separable(layout, upload(task.inputs[0], layout))
-    yield separable("a batch of planes", upload(task.inputs[0], "planar").transpose(0, 1))
+    return map(separable, LAYOUTS)
 
 
 def fast_length(least: int) -> int:
