@@ -114,6 +114,15 @@ std::uint32_t cryptomatte_id(std::string_view name)
     return as_normal_float(murmur3(name));
 }
 
+bool holds_cryptomatte_ids(const Picture& picture, std::string_view layer)
+{
+    if (layer.size() < 3 || layer.find_first_not_of("0123456789", layer.size() - 2) != std::string_view::npos)
+        return false;
+    layer.remove_suffix(2);
+    return layer.find("Crypto") != std::string_view::npos || layer.find("crypto") != std::string_view::npos ||
+           !metadata_prefix(picture, layer).empty();
+}
+
 std::vector<std::string> cryptomatte_layers(const Picture& picture)
 {
     std::set<std::string> described;

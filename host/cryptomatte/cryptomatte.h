@@ -32,6 +32,9 @@ struct Cryptomatte {
 /// The names that `layer` may take, sorted.
 std::vector<std::string> cryptomatte_layers(const Picture& picture);
 
+/// Whether a layer, such as `CryptoObject01`, holds ids, which must never be rounded or averaged.
+bool holds_cryptomatte_ids(const Picture& picture, std::string_view layer);
+
 /// An empty name is the picture's first. Throws Error, listing those there are.
 Cryptomatte find_cryptomatte(const Picture& picture, std::string_view layer);
 

@@ -70,12 +70,13 @@ Execution::Execution(const Resources& resources, const StageGraph& stages, std::
 {
     for (const Step& step : plan_)
         results_[step.result()] = {{}, stages[step.result()].type, stages[step.result()].components, nullptr};
-    schedule_ = schedule(stages, plan_, targets, options.whole_sources, [this](const Step& step, const Box& region) {
+    const auto is_at_hand = [this](const Step& step, const Box& region) {
         const auto cached = resources_.cache.find(cache_key(step), region);
         if (cached)
             results_[step.result()] = *cached;
         return cached.has_value();
-    });
+    };
+    schedule_ = schedule(stages, plan_, targets, options.whole_sources, is_at_hand, options.computed_whole);
     for (const Run& run : schedule_.runs)
         if (std::holds_alternative<Call>(stages[run.step->result()].work))
             kernels_.emplace(run.step->result(), Kernel{generate_kernel(stages, *run.step, schedule_.regions,

@@ -53,7 +53,8 @@ std::size_t Renderer::peak_bytes(const StageGraph& stages, std::span<const Rende
                                  const RenderOptions& options) const
 {
     const Plan plan = plan_for(stages, targets, partition_of(options.fusion));
-    return pragmatte::peak_bytes(stages, schedule(stages, plan, targets, options.whole_sources));
+    return pragmatte::peak_bytes(stages,
+                                 schedule(stages, plan, targets, options.whole_sources, {}, options.computed_whole));
 }
 
 Device& Renderer::device() const

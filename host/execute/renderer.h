@@ -44,6 +44,8 @@ struct RenderOptions {
     std::vector<KernelReport>* report = nullptr;
     /// If set, the stages that it picks are kept too, whatever `keep` says, until Renderer::forget.
     std::function<bool(StageId)> needed_again;
+    /// If set, the stages that it picks are computed over their whole box, so that they serve any later region.
+    std::function<bool(StageId)> computed_whole;
 };
 
 /// Owns the result cache of one device. Several threads may render at once.

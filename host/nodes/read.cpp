@@ -1,4 +1,5 @@
 #include "host/base/error.h"
+#include "host/cryptomatte/cryptomatte.h"
 #include "host/device/raster.h"
 #include "host/evaluate/apply_operator.h"
 #include "host/io/clip.h"
@@ -10,7 +11,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <map>
+#include <optional>
 
 namespace pragmatte {
 namespace {
@@ -116,8 +119,10 @@ Picture stored_picture(const NodeContext& context, const std::shared_ptr<const I
 {
     const ImageHeader& header = file->header;
     Picture picture{header.format, at.black ? Box{} : header.box()};
-    if (!header.metadata.empty())
-        picture.metadata = std::shared_ptr<const Metadata>(file, &header.metadata);
+    auto metadata = std::make_shared<Metadata>(header.metadata);
+    (*metadata)["input/filename"] = std::filesystem::absolute(file->path).string();
+    (*metadata)["input/frame"] = at.frame;
+    picture.metadata = std::move(metadata);
     const int frame = header.movie_frames > 0 ? at.frame : 1;
     if (header.movie_frames > 0 && (frame < 1 || frame > header.movie_frames))
         throw Error(fmt::format("\"{}\" has no frame {}, only 1-{}", file->path, frame, header.movie_frames));
@@ -142,18 +147,35 @@ Picture stored_picture(const NodeContext& context, const std::shared_ptr<const I
     return picture;
 }
 
+Picture shrunk(const NodeContext& context, const Picture& picture, int factor, bool average)
+{
+    const OperatorHandle op = internal_operator("host/kernels/shrink.cu");
+    Overrides overrides{scaled(picture.format, context.scale), scaled(picture.box, context.scale)};
+    overrides.reads["source"] = [factor](const Box& region) { return scaled(region, factor); };
+    overrides.buffered = true;
+    Parameters parameters(op->definition);
+    parameters.set("factor", factor).set("average", average).set("channels", "all");
+    const Picture* const inputs[] = {&picture};
+    return apply_operator(context, op, parameters, inputs, overrides);
+}
+
 Picture at_proxy_scale(const NodeContext& context, const Picture& picture)
 {
     const int factor = static_cast<int>(std::lround(1 / context.scale));
     if (factor <= 1)
         return picture;
-    const OperatorHandle op = internal_operator("host/kernels/shrink.cu");
-    Overrides overrides{scaled(picture.format, context.scale), scaled(picture.box, context.scale)};
-    overrides.reads["source"] = [factor](const Box& region) { return scaled(region, factor); };
-    overrides.buffered = true;
-    const Picture* const inputs[] = {&picture};
-    return apply_operator(context, op, Parameters(op->definition).set("factor", factor).set("channels", "all"), inputs,
-                          overrides);
+    Picture result = shrunk(context, picture, factor, true);
+    std::optional<Picture> sampled;
+    for (const ChannelGroup& group : picture.groups()) {
+        if (!holds_cryptomatte_ids(picture, group.layer))
+            continue;
+        if (!sampled)
+            sampled = shrunk(context, picture, factor, false);
+        for (const std::string& name : group.channels)
+            if (!name.empty())
+                result.channels[name] = sampled->channel(name);
+    }
+    return result;
 }
 
 [[noreturn]] void throw_missing_frame(const Clip& clip, const ClipFrame& at)

@@ -40,7 +40,7 @@ void mark_last_reads(std::vector<Run>& runs, std::span<const Demand> targets, in
 } // namespace
 
 Schedule schedule(const StageGraph& stages, const Plan& plan, std::span<const Demand> targets, bool whole_sources,
-                  const IsAtHand& is_at_hand)
+                  const IsAtHand& is_at_hand, const std::function<bool(StageId)>& is_whole)
 {
     Schedule result{.regions = std::vector<Box>(stages.size())};
     const auto demand = [&](StageId stage, const Box& region) {
@@ -53,7 +53,8 @@ Schedule schedule(const StageGraph& stages, const Plan& plan, std::span<const De
         Box& region = result.regions[step->result()];
         if (region.empty() || (is_at_hand && is_at_hand(*step, region)))
             continue;
-        region = widen(stages[step->result()], region, whole_sources);
+        const Stage& stage = stages[step->result()];
+        region = is_whole && is_whole(step->result()) ? stage.box : widen(stage, region, whole_sources);
         for (auto id = step->stages.rbegin(); id != step->stages.rend(); ++id)
             for (const Read& read : reads_of(stages[*id], result.regions[*id]))
                 demand(read.stage, read.region);

@@ -31,9 +31,9 @@ struct Schedule {
 /// Says whether a step's result is at hand for a region, so that the step need not run.
 using IsAtHand = std::function<bool(const Step& step, const Box& region)>;
 
-/// The plan must outlive the schedule.
+/// The plan must outlive the schedule. The results that `is_whole` picks are computed over their whole box.
 Schedule schedule(const StageGraph& stages, const Plan& plan, std::span<const Demand> targets, bool whole_sources,
-                  const IsAtHand& is_at_hand = {});
+                  const IsAtHand& is_at_hand = {}, const std::function<bool(StageId)>& is_whole = {});
 
 /// The most bytes that the runs' results take at one time.
 std::size_t peak_bytes(const StageGraph& stages, const Schedule& schedule);

@@ -36,18 +36,21 @@ public:
             ++stages_[hash].users;
     }
 
-    FrameJob::Start plan(const FrameJob& job)
+    /// Tells the next frame what it shares, and finds the frames that it must wait for.
+    FrameJob::Start plan(FrameJob& job)
     {
         FrameJob::Start start;
+        std::vector<bool> is_shared;
         std::set<const FrameJob*> earlier;
         for (StageId id = 0; id < job.stages().size(); ++id) {
             Entry& entry = stages_.at(job.stages()[id].hash);
-            start.is_shared.push_back(entry.users > 1);
+            is_shared.push_back(entry.users > 1);
             if (!entry.computed.valid())
                 entry = {entry.users, &job, job.computed()};
             else if (entry.first_user && entry.first_user != &job && earlier.insert(entry.first_user).second)
                 start.computed_first.push_back(entry.computed);
         }
+        job.share(std::move(is_shared));
         return start;
     }
 
@@ -107,11 +110,12 @@ public:
                 waiting_.push_back(std::make_unique<FrameJob>(pass_, *next));
                 shared_.add(*waiting_.back());
             }
+            FrameJob::Start start = shared_.plan(*waiting_.front());
             const std::size_t bytes = waiting_.front()->peak_bytes();
             while (!in_flight_.empty() && (in_flight_.size() >= most_in_flight() || bytes_in_flight_ + bytes > room))
                 if (!conclude_oldest())
                     return false;
-            start_next();
+            start_next(std::move(start));
         }
         while (!in_flight_.empty())
             if (!conclude_oldest())
@@ -120,10 +124,9 @@ public:
     }
 
 private:
-    void start_next()
+    void start_next(FrameJob::Start start)
     {
         FrameJob& job = *waiting_.front();
-        FrameJob::Start start = shared_.plan(job);
         if (!in_flight_.empty())
             start.previous = in_flight_.back()->finished();
         job.start(std::move(start));

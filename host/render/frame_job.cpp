@@ -12,6 +12,9 @@
 namespace pragmatte {
 namespace {
 
+/// By how much computing shared stages whole may multiply a frame's memory, and so its work.
+constexpr std::size_t most_growth = 16;
+
 /// An empty file is a farm manager's placeholder.
 bool is_already_there(const std::string& path)
 {
@@ -55,8 +58,9 @@ FrameJob::FrameJob(PassContext& pass, int frame)
             prepare(write);
     for (const NodeWarning& warning : evaluator_.warnings())
         report_.warnings.emplace_back(NodeError(warning.node, warning.message).what());
+    options_ = {.fusion = pass.options.fusion, .keep = Keep::Nothing, .cancellation = pass.options.cancellation};
     if (!outputs_.empty())
-        strips_ = choose_strips(pass.renderer, stages_, outputs_, {pass.options.fusion});
+        strips_ = choose_strips(pass.renderer, stages_, outputs_, options_);
 }
 
 FrameJob::~FrameJob()
@@ -82,6 +86,24 @@ void FrameJob::prepare(const ScheduledWrite& write)
         if (file.movie)
             spoiled_.push_back(file.movie);
     }
+}
+
+void FrameJob::share(std::vector<bool> is_shared)
+{
+    if (strips_.count != 1) {
+        options_.needed_again = [this](StageId stage) { return is_computed_whole(stages_[stage]); };
+        return;
+    }
+    if (std::find(is_shared.begin(), is_shared.end(), true) == is_shared.end())
+        return;
+    options_.needed_again = [is_shared = std::move(is_shared)](StageId stage) { return is_shared[stage]; };
+    // Another frame may need another region, as in a pan over a still.
+    options_.computed_whole = options_.needed_again;
+    const std::size_t peak = pass_.renderer.peak_bytes(stages_, strips_.targets(outputs_, 0), options_);
+    if (peak <= working_share(pass_.renderer.memory_budget()) && peak <= most_growth * strips_.peak_bytes)
+        strips_.peak_bytes = peak;
+    else
+        options_.computed_whole = nullptr;
 }
 
 void FrameJob::start(Start start)
@@ -122,14 +144,8 @@ void FrameJob::render(const Start& start)
     Signal computed(std::move(computing_));
     for (const std::shared_future<void>& earlier : start.computed_first)
         earlier.wait();
-    RenderOptions options{pass_.options.fusion, Keep::Nothing};
-    options.cancellation = pass_.options.cancellation;
-    options.needed_again = [&](StageId stage) {
-        return strips_.count == 1 ? start.is_shared[stage] : is_computed_whole(stages_[stage]);
-    };
-
     for (int index = 0; index < strips_.count; ++index) {
-        const std::vector<Raster> rasters = pass_.renderer.render(stages_, strips_.targets(outputs_, index), options);
+        const std::vector<Raster> rasters = pass_.renderer.render(stages_, strips_.targets(outputs_, index), options_);
         if (index + 1 == strips_.count)
             computed.give();
         std::size_t used = 0;

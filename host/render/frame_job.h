@@ -43,9 +43,10 @@ public:
     const StageGraph& stages() const { return stages_; }
     std::size_t peak_bytes() const { return strips_.peak_bytes; }
 
+    /// Says, by stage, what another frame needs too. It comes before `start`, and may raise the peak.
+    void share(std::vector<bool> is_shared);
+
     struct Start {
-        /// By stage: another frame needs it too.
-        std::vector<bool> is_shared;
         /// The frames that first compute what this one shares with them.
         std::vector<std::shared_future<void>> computed_first;
         /// The frame before this one.
@@ -87,6 +88,7 @@ private:
     /// The movies that lack this frame because it could not be evaluated.
     std::vector<Movie*> spoiled_;
     Strips strips_;
+    RenderOptions options_;
     FrameReport report_;
     double seconds_ = 0;
     std::promise<void> computing_;

@@ -1,6 +1,7 @@
 #include "host/render/write_output.h"
 
 #include "host/base/error.h"
+#include "host/cryptomatte/cryptomatte.h"
 #include "host/evaluate/channel_choice.h"
 #include "host/graph/expansion.h"
 #include "host/graph/resolver.h"
@@ -10,29 +11,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace pragmatte {
 namespace {
 
-bool is_cryptomatte(std::string_view layer, const Metadata* metadata)
-{
-    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
-    if (layer.size() < 3 || !is_digit(layer.back()) || !is_digit(layer[layer.size() - 2]))
-        return false;
-    layer.remove_suffix(2);
-    if (layer.find("Crypto") != std::string_view::npos || layer.find("crypto") != std::string_view::npos)
-        return true;
-    return metadata && std::any_of(metadata->begin(), metadata->end(), [&](const auto& entry) {
-               return entry.first.starts_with("cryptomatte/") && entry.first.ends_with("/name") &&
-                      entry.second.text() && *entry.second.text() == layer;
-           });
-}
-
 /// Values that rounding would make useless.
-bool is_exact_data(std::string_view layer, const Metadata* metadata)
+bool is_exact_data(const Picture& picture, std::string_view layer)
 {
-    return layer == "depth" || layer.ends_with(".depth") || is_cryptomatte(layer, metadata);
+    return layer == "depth" || layer.ends_with(".depth") || holds_cryptomatte_ids(picture, layer);
 }
 
 /// PXR24 rounds floats, B44 halves, and DWA whatever is named like a colour.
@@ -100,7 +86,7 @@ void add_layers(const NodeContext& context, const Picture& input, const std::vec
     spec.metadata = picture.metadata;
     spec.box = input.box.empty() ? Box{0, 0, 1, 1} : input.box;
     for (const ChosenGroup& chosen : groups) {
-        const bool is_exact = is_exact_data(chosen.group.layer, picture.metadata.get());
+        const bool is_exact = is_exact_data(picture, chosen.group.layer);
         const bool is_float = is_exact && context.parameters.text("datatype") == "auto";
         add_block(context, picture, chosen, is_float ? PixelType::Float : spec.layout.type, output);
         if (std::string& compression = spec.layout.settings.compression;

@@ -280,6 +280,23 @@ TEST_P(Exr, AProxyIsTheMeanOfThePixelsThatItCovers)
         1e-6));
 }
 
+TEST_P(Exr, AProxyNeverAveragesCryptomatteIds)
+{
+    const TestImage ids = make_image([](int x, int) { return Color{x % 2 ? 3.0 : 5.0, 1, 0, 0}; });
+    save_image(folder / "a.exr", ids, "float", {"CryptoObject00.R", "CryptoObject00.G"});
+    EXPECT_THAT(read("a.exr", "{}", {.scale = 0.5, .layer = "CryptoObject00"}).at(1, 1)[0], testing::AnyOf(3, 5));
+}
+
+TEST_P(Exr, AReadNamesItsFileInMetadataThatIsNotWritten)
+{
+    save_image(folder / "a.7.exr", flat_image({}));
+    Evaluator evaluator(reading("a.#.exr", R"({"offset": -6})").graph, comp().library);
+    const Metadata& metadata = *evaluator.picture("in", 1).metadata;
+    EXPECT_EQ(metadata.at("input/filename"), Value(folder / "a.7.exr"));
+    EXPECT_EQ(metadata.at("input/frame"), Value(7));
+    EXPECT_FALSE(load_image(write("out.exr")).attributes.contains("input/filename"));
+}
+
 TEST_P(Exr, AnImagePastTheLimitIsRefusedWithTheLimit)
 {
     save_parts(folder / "a.exr", {{"rgba", "", {{"R", 1}}}},

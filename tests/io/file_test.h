@@ -7,6 +7,7 @@
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 #include "tests/support/image_files.h"
+#include "tests/support/program.h"
 
 #include <gmock/gmock.h>
 

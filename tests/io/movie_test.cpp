@@ -13,6 +13,12 @@ using testing::HasSubstr;
 
 class Movies : public FileTest {
 protected:
+    void SetUp() override
+    {
+        FileTest::SetUp();
+        REQUIRE_PROGRAM("ffmpeg");
+    }
+
     /// Encodes frames of 64 x 48 whose Y, Cb and Cr are flat.
     std::string encode(const std::string& name, const std::vector<std::array<int, 3>>& frames,
                        const std::vector<std::string>& options)

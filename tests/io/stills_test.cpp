@@ -127,6 +127,7 @@ TEST_P(Stills, GreyFillsAllThreeColours)
 
 TEST_P(Stills, APaletteGivesItsColours)
 {
+    REQUIRE_PROGRAM("ffmpeg");
     save_image(folder / "a.png", flat_image({1, 0, 0, 1}), "uint8", {"R", "G", "B"});
     ASSERT_EQ(run_process({"ffmpeg", "-i", folder / "a.png", "-pix_fmt", "pal8", folder / "b.png"}).status, 0);
     ASSERT_EQ(read_file(folder / "b.png")[25], 3);
@@ -135,6 +136,7 @@ TEST_P(Stills, APaletteGivesItsColours)
 
 TEST_P(Stills, AlphaFromAnotherProgramIsRight)
 {
+    REQUIRE_PROGRAM("ffmpeg");
     save_image(folder / "a.png", flat_image({1, 0.4, 0, 0.6}), "uint8");
     for (const char* name : {"a.webp", "a.bmp", "a.tga", "a.tif"}) {
         ASSERT_EQ(run_process({"ffmpeg", "-i", folder / "a.png", "-lossless", "1", folder / name}).status, 0);
@@ -203,6 +205,7 @@ TEST_P(Stills, DpxIsReadAtOddWidths)
 
 TEST_P(Stills, DpxAtOddWidthsIsReadRightByFfmpeg)
 {
+    REQUIRE_PROGRAM("ffmpeg");
     for (const std::string type : {"uint8", "uint10", "uint16"})
         for (const std::string channels : {"rgb", "rgba"}) {
             const TestImage image = make_image(

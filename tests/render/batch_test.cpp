@@ -171,6 +171,17 @@ TEST_P(Batch, WorkThatDoesNotChangeIsDoneOnceAndNothingStaysCached)
     EXPECT_EQ(device().counters().bytes_in_use, held);
 }
 
+TEST_P(Batch, APanOverAStillComputesTheStillOnce)
+{
+    define_shift();
+    comp->node("still", "constant", {}, R"({"color": 0.5, "format": [64, 100]})").node("moved", "shift", {"still"});
+    comp->node("pan", "transform", {"moved"}, R"({"translate": [0, {"expr": "-2.5 * frame"}], "filter": "impulse"})");
+    comp->node("window", "crop", {"pan"}, R"({"box": [0, 0, 64, 40]})");
+    write("out", "window", "a.#.exr");
+    const std::int64_t alone = launches("1");
+    EXPECT_EQ(launches("1-10"), 2 + 10 * (alone - 2));
+}
+
 TEST_P(Batch, AFrameThatNeighboursShareIsComputedOnce)
 {
     define_shift();

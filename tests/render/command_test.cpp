@@ -112,6 +112,7 @@ TEST_P(Render, AnUnwritableOutputIsAnErrorThatNamesIt)
 
 TEST_P(Render, AFullDiskLeavesNoFileAndKeepsTheOldOne)
 {
+    REQUIRE_PROGRAM("ffmpeg");
     save_image(folder / "in.exr", random_image(1, 0, 1, {0, 0, 512, 512}, {512, 512}));
     std::string nodes = R"("in": {"op": "read", "params": {"file": "in.exr"}})";
     const std::vector<std::string> names{"a.exr", "b.exr", "c.png", "d.jpg", "e.tif",
@@ -160,6 +161,7 @@ TEST_P(Render, AfterAnInterruptOrAKillEveryFrameIsWholeAndSkipExistingFinishes)
 
 TEST_P(Render, MemoryIsFlatOverTwoThousandFrames)
 {
+    REQUIRE_PROGRAM("time");
     save_graph(counter + to_sequence);
     const auto peak = [&](const std::string& frames) {
         return resident_peak({"-F", frames, "--set", "project.format=96,96", "-m", "2"});
@@ -167,6 +169,26 @@ TEST_P(Render, MemoryIsFlatOverTwoThousandFrames)
     peak("1");
     const long few = peak("1-100");
     EXPECT_LE(peak("1-2000"), few + 8);
+}
+
+TEST_P(Render, ASixteenKImageRendersWithinTwoGigabytes)
+{
+    REQUIRE_PROGRAM("time");
+    // As floats it takes 2.3 GB, read, and as much again written.
+    save_graph(R"("in": {"op": "constant", "params": {"color": 0.25, "format": [16384, 9216]}},
+                  "first": {"op": "write", "inputs": ["in"], "params": {"file": "a.exr", "datatype": "float"}},
+                  "back": {"op": "read", "params": {"file": "a.exr"}},
+                  "inverted": {"op": "invert", "inputs": ["back"]},
+                  "second": {"op": "write", "inputs": ["inverted"], "params": {"file": "b.exr", "order": 2}})");
+    const long resident = resident_peak({"--memory", "2G", "--stats", folder / "stats.json"});
+    EXPECT_LE(stat("peak_bytes"), 0x1p31);
+    // A GPU's driver has memory of its own.
+    EXPECT_TRUE(resident <= 2048 || GetParam() != DeviceKind::Cpu) << resident;
+
+    Comp comp(device());
+    comp.node("b", "read").graph.nodes["b"].params.set("file", folder / "b.exr");
+    for (const int y : {0, 4607, 9215})
+        EXPECT_EQ(comp.render("b", {.region = {16383, y, 16384, y + 1}}).at(16383, y)[0], 0.75);
 }
 
 TEST_P(Render, TooLittleMemoryIsStatusThree)

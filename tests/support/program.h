@@ -30,5 +30,9 @@ testing::AssertionResult succeeded(const ProcessResult& result);
 /// That status, and an `Error:` line on standard error that `cause` comes after.
 testing::AssertionResult failed(const ProcessResult& result, int status, std::string_view cause);
 
+#define REQUIRE_PROGRAM(name)                                                                                          \
+    if (!::pragmatte::find_program(name))                                                                              \
+    GTEST_SKIP() << "no program " << (name)
+
 } // namespace test
 } // namespace pragmatte

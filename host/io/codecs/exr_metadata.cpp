@@ -27,7 +27,7 @@ bool describes_storage(std::string_view name)
         "channels",          "chunkCount", "compression", "dataWindow",       "displayWindow", "dwaCompressionLevel",
         "lineOrder",         "multiView",  "name",        "pixelAspectRatio", "preview",       "screenWindowCenter",
         "screenWindowWidth", "tiles",      "type",        "version",          "view",          "wrapmodes"};
-    return names.contains(name) || name.starts_with("exr/");
+    return names.contains(name) || name.starts_with("exr/") || name.starts_with("input/");
 }
 
 enum class Scalar { Int, Unsigned, Float, Double };
