@@ -130,7 +130,7 @@ bool FileBrowser::draw_entries(const FileRequest& request, ImVec2 size)
                                         px(entry.frames.empty() ? 74 : 180));
             draw_text({row.Max - px(176, row_height), row.Max - px(72, 0)}, describe_frames(entry.frames),
                       color::dim_text, 1, Font::Small);
-            draw_text({row.Max - px(70, row_height), row.Max - px(8, 0)}, size_text(entry.bytes), color::faint_text, 1,
+            draw_text({row.Max - px(70, row_height), row.Max - px(8, 0)}, size_text(entry.bytes), color::dim_text, 1,
                       Font::Small);
             if (ImGui::IsItemClicked())
                 click_entry(request, index);

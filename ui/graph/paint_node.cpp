@@ -33,7 +33,7 @@ void paint_words(const GraphPainter& painter, const NodeBox& box)
         painter.text({rect.low + Point{22, 0}, rect.high + Point{120, 0}}, box.caption, color::text, Font::Regular, 0);
         return;
     }
-    const ImU32 ink = box.disabled ? color::faint_text : IM_COL32(246, 246, 246, 255);
+    const ImU32 ink = box.disabled ? color::dim_text : IM_COL32(246, 246, 246, 255);
     const Rect strip{{rect.low.x + 5, rect.high.y - plain_node_size.y}, {rect.high.x - 5, rect.high.y}};
     if (box.caption.empty()) {
         painter.text(strip, box.name, ink, Font::Strong);
@@ -120,8 +120,8 @@ void paint_node(const GraphPainter& painter, const NodeBox& box)
     if (box.shape == NodeShape::Thumbnail)
         paint_thumbnail(painter, box);
     if (box.disabled) {
-        list.AddLine(place.GetTL(), place.GetBR(), color::gap, painter.scaled(2));
-        list.AddLine(place.GetBL(), place.GetTR(), color::gap, painter.scaled(2));
+        list.AddLine(place.GetTL(), place.GetBR(), color::canvas, painter.scaled(1.5));
+        list.AddLine(place.GetBL(), place.GetTR(), color::canvas, painter.scaled(1.5));
     }
     if (painter.shows_text())
         paint_words(painter, box);

@@ -37,10 +37,12 @@ Format format_under(const Editor& editor, const std::vector<std::string>& source
     return editor.project().format;
 }
 
-/// Geometry nodes start from the frame of the picture that they are made for.
+/// Time nodes start from the current frame, and geometry nodes from the format of the picture that they are made for.
 Value starting_parameters(const Editor& editor, const std::string& op, const std::vector<std::string>& sources)
 {
     Value params = Value::Object{};
+    if (op == "frame_hold" || op == "retime")
+        params.set(op == "retime" ? "pivot" : "first_frame", editor.frame);
     if (op != "transform" && op != "crop" && op != "corner_pin")
         return params;
     const Format format = format_under(editor, sources);
@@ -139,7 +141,44 @@ std::optional<std::string> open_head(const Graph& graph, const Library& library,
     return std::nullopt;
 }
 
+/// The node that took the place of one that has gone, as after a rename, or else the one that fed it.
+std::string successor(const Graph& before, const Graph& after, const std::string& name)
+{
+    NodeNames gone;
+    for (const auto& entry : before.nodes)
+        if (!after.nodes.contains(entry.first))
+            gone.insert(entry.first);
+    if (!gone.contains(name))
+        return name;
+    for (const auto& [other, node] : after.nodes)
+        if (!before.nodes.contains(other) && node.at == before.nodes.at(name).at)
+            return other;
+    return source_above(before, gone, name);
+}
+
+void travel(Editor& editor, void (Document::*step)())
+{
+    const Graph before = editor.graph();
+    (editor.document.*step)();
+    for (std::string& path : editor.viewed)
+        if (const std::string name = editor.name_in_scope(path); !name.empty() && !editor.find(name))
+            path = editor.path_of(successor(before, editor.graph(), name));
+    if (!editor.find(editor.current))
+        editor.select(successor(before, editor.graph(), editor.current));
+    editor.forget_missing_nodes();
+}
+
 } // namespace
+
+void undo_edit(Editor& editor)
+{
+    travel(editor, &Document::undo);
+}
+
+void redo_edit(Editor& editor)
+{
+    travel(editor, &Document::redo);
+}
 
 void create_node(Editor& editor, const std::string& op)
 {

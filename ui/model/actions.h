@@ -9,6 +9,10 @@
 
 namespace pragmatte {
 
+/// The viewer and the properties move on from a node that goes.
+void undo_edit(Editor& editor);
+void redo_edit(Editor& editor);
+
 /// Adds a node and selects it. It goes into the pipe under a selected node, takes several selected nodes as its inputs
 /// from left to right, and otherwise stands at the editor's spot. A backdrop goes around the selection.
 void create_node(Editor& editor, const std::string& op);

@@ -14,20 +14,22 @@ namespace pragmatte {
 namespace fs = std::filesystem;
 
 FolderWatch::FolderWatch(std::function<void()> changed)
-    : changed_(std::move(changed)), notices_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)), closing_(eventfd(0, EFD_CLOEXEC))
+    : changed_(std::move(changed)), notices_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)),
+      pokes_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))
 {
-    if (notices_ >= 0 && closing_ >= 0)
+    if (pokes_ >= 0)
         thread_ = std::thread([this] { run(); });
 }
 
 FolderWatch::~FolderWatch()
 {
     if (thread_.joinable()) {
-        eventfd_write(closing_, 1);
+        closing_ = true;
+        poke();
         thread_.join();
     }
     close(notices_);
-    close(closing_);
+    close(pokes_);
 }
 
 void FolderWatch::add(const std::string& folder) const
@@ -55,21 +57,27 @@ void FolderWatch::add_with_subfolders(const std::string& folder) const
     }
 }
 
+void FolderWatch::poke() const
+{
+    eventfd_write(pokes_, 1);
+}
+
 void FolderWatch::run() const
 {
     // Text editors save in several steps, which should be seen as one.
     constexpr int quiet_milliseconds = 60;
-    std::array<pollfd, 2> sources{{{notices_, POLLIN, 0}, {closing_, POLLIN, 0}}};
+    std::array<pollfd, 2> sources{{{notices_, POLLIN, 0}, {pokes_, POLLIN, 0}}};
     std::array<char, 4096> notices{};
     bool pending = false;
     while (true) {
         const int ready = poll(sources.data(), sources.size(), pending ? quiet_milliseconds : -1);
-        if (ready > 0 && sources[1].revents != 0)
+        if (closing_)
             return;
         if (ready == 0 && std::exchange(pending, false))
             changed_();
-        while (read(notices_, notices.data(), notices.size()) > 0)
-            pending = true;
+        for (const pollfd& source : sources)
+            while (read(source.fd, notices.data(), notices.size()) > 0)
+                pending = true;
     }
 }
 

@@ -1,6 +1,7 @@
 // Notice of changed files, from a thread that sleeps until the system has some.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <string>
 #include <thread>
@@ -18,13 +19,16 @@ public:
     /// Any thread may add. A folder that does not exist is watched for in the nearest one that does.
     void add(const std::string& folder) const;
     void add_with_subfolders(const std::string& folder) const;
+    /// Has `changed` called without a notice.
+    void poke() const;
 
 private:
     void run() const;
 
     std::function<void()> changed_;
     int notices_;
-    int closing_;
+    int pokes_;
+    std::atomic<bool> closing_ = false;
     std::thread thread_;
 };
 

@@ -1,7 +1,9 @@
 #include "ui/model/live_operators.h"
 
+#include "cuda/devices.h"
 #include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
+#include "host/verify/rehearsal.h"
+#include "host/verify/trial.h"
 
 #include <fmt/format.h>
 
@@ -11,22 +13,12 @@
 namespace pragmatte {
 namespace {
 
-/// The compiler's message, if the operator does not compile for the renderer's device.
-std::optional<std::string> compile_error(const OperatorHandle& op, const Library& library, Renderer& renderer)
+/// The compiler's message, if the operator does not compile for the device. Nothing is run.
+std::optional<std::string> compile_error(const OperatorHandle& op, const Library& library, Device& device)
 {
-    Graph trial{.project = Value::Object{{"format", Value::Array{8, 8}}}};
-    trial.nodes["source"] = {"constant"};
-    trial.nodes["trial"] = {op->definition.name, std::vector<std::string>(op->definition.max_inputs, "source")};
-    for (const ParameterDefinition& parameter : op->definition.parameters)
-        if (parameter.type == ValueType::String && parameter.name.ends_with("_layer"))
-            trial.nodes["trial"].params.set(parameter.name, "rgba");
     try {
-        Evaluator evaluator(trial, library);
-        std::vector<RenderTarget> targets;
-        for (const auto& [name, channel] : evaluator.picture("trial", 1).channels)
-            if (channel.stage != no_stage)
-                targets.push_back({channel.stage, {0, 0, 8, 8}});
-        renderer.render(evaluator.stages(), targets, {.fusion = Fusion::None, .keep = Keep::Nothing});
+        const auto rehearsal = open_rehearsal(device.kind(), [&](const Program& program) { device.load(program); });
+        TrialGraph({op}, library).render(*rehearsal, {Value::Object{}});
     } catch (const NodeError& error) {
         return error.cause();
     } catch (const std::exception& error) {
@@ -38,16 +30,12 @@ std::optional<std::string> compile_error(const OperatorHandle& op, const Library
 } // namespace
 
 LiveOperators::LiveOperators(Editor& editor)
-    : editor_(editor), on_disk_(editor.library()), in_use_(editor.scene().library),
-      watch_([this] { editor_.mailbox.post([this] { refresh(); }); })
+    : editor_(editor), engine_(editor.scene().engine), on_disk_(editor.library()), in_use_(editor.scene().library),
+      watch_([this] { reload(); })
 {
     publish(nullptr, errors(), {});
-    watch_files();
-}
-
-void LiveOperators::refresh()
-{
-    worker_.follow([this, engine = editor_.scene().engine](const Cancellation&) { reload(engine->renderer); });
+    // The first look also starts the watch.
+    refresh();
 }
 
 void LiveOperators::watch_files() const
@@ -69,7 +57,7 @@ LiveOperators::Errors LiveOperators::errors() const
     return found;
 }
 
-void LiveOperators::reload(Renderer& renderer)
+void LiveOperators::reload()
 {
     watch_files();
     std::optional<Library> reloaded = on_disk_.reloaded();
@@ -79,6 +67,9 @@ void LiveOperators::reload(Renderer& renderer)
     watch_files();
     std::erase_if(rejected_, [this](const auto& entry) { return on_disk_.find(entry.first) != entry.second.broken; });
 
+    // The first engine goes if its GPU fails.
+    const std::shared_ptr<Engine> engine = engine_.lock();
+    const std::shared_ptr<Device> device = engine ? engine->device : std::shared_ptr<Device>(open_device("cpu"));
     auto library = std::make_shared<Library>(on_disk_);
     std::vector<std::string> changed;
     for (const auto& [name, op] : on_disk_.operators()) {
@@ -86,7 +77,7 @@ void LiveOperators::reload(Renderer& renderer)
         if (last_good && last_good->hash == op->hash)
             continue;
         if (last_good && !op->group && !rejected_.contains(name))
-            if (const std::optional<std::string> error = compile_error(op, on_disk_, renderer))
+            if (const std::optional<std::string> error = compile_error(op, on_disk_, *device))
                 rejected_[name] = {op, *error};
         if (rejected_.contains(name))
             library->add(last_good);

@@ -4,7 +4,6 @@
 
 #include "ui/model/editor.h"
 #include "ui/model/folder_watch.h"
-#include "ui/model/worker.h"
 
 #include <map>
 #include <memory>
@@ -17,7 +16,7 @@ public:
     explicit LiveOperators(Editor& editor);
 
     /// Looks at the files now. Changes that another machine makes on a file server bring no notice.
-    void refresh();
+    void refresh() const { watch_.poke(); }
 
 private:
     using Errors = std::map<std::string, std::string, std::less<>>;
@@ -27,19 +26,19 @@ private:
         std::string error;
     };
 
-    void reload(Renderer& renderer);
+    void reload();
     void watch_files() const;
     Errors errors() const;
     void publish(std::shared_ptr<const Library> library, const Errors& errors, const std::vector<std::string>& changed);
 
     Editor& editor_;
-    /// These three are the worker's.
+    std::weak_ptr<Engine> engine_;
+    /// These three belong to the watch's thread.
     Library on_disk_;
     std::shared_ptr<const Library> in_use_;
     std::map<std::string, Rejected> rejected_;
 
     FolderWatch watch_;
-    Worker worker_;
 };
 
 } // namespace pragmatte

@@ -79,6 +79,15 @@ const std::string& title_of(const OpDefinition& definition)
     return definition.label.empty() ? definition.name : definition.label;
 }
 
+std::string title_of(const ParameterDefinition& parameter)
+{
+    if (!parameter.label.empty() && parameter.label != parameter.name)
+        return parameter.label;
+    std::string words = parameter.name;
+    std::replace(words.begin(), words.end(), '_', ' ');
+    return capitalized(words);
+}
+
 std::string capitalized(std::string text)
 {
     if (!text.empty())

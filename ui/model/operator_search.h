@@ -16,6 +16,8 @@ std::vector<OperatorHandle> search_operators(const Library& library, std::string
 
 /// The label, or else the name.
 const std::string& title_of(const OpDefinition& definition);
+/// The label, or else the name as words: `black_outside` as `Black outside`.
+std::string title_of(const ParameterDefinition& parameter);
 /// `color` as `Color`.
 std::string capitalized(std::string text);
 

@@ -175,7 +175,7 @@ void set_expression(Node& node, const ParameterDefinition& parameter, Component 
     });
 }
 
-void set_curve(Node& node, const ParameterDefinition& parameter, int component, const Curve& curve)
+void set_curve(Node& node, const ParameterDefinition& parameter, Component component, const Curve& curve)
 {
     change_components(node, parameter, component, [&](Value& part, std::size_t) { part = to_value(curve); });
 }

@@ -42,7 +42,7 @@ void remove_animation(Node& node, const ParameterDefinition& parameter, Componen
 /// Throws Error if the text does not parse.
 void set_expression(Node& node, const ParameterDefinition& parameter, Component component, const std::string& text);
 /// The curve needs at least one key.
-void set_curve(Node& node, const ParameterDefinition& parameter, int component, const Curve& curve);
+void set_curve(Node& node, const ParameterDefinition& parameter, Component component, const Curve& curve);
 
 /// The frames of all `keys` anywhere in a value.
 void collect_key_frames(const Value& value, std::set<double>& frames);

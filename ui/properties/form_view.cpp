@@ -1,6 +1,7 @@
 #include "ui/properties/form_view.h"
 
 #include "ui/model/group_actions.h"
+#include "ui/model/operator_search.h"
 #include "ui/widgets/landmarks.h"
 
 #include <fmt/core.h>
@@ -229,7 +230,7 @@ void FormView::draw_joined(const std::string& node, const Operator& op, const Fo
 {
     const float left = ImGui::GetCursorScreenPos().x;
     const auto lead_of = [](const FormField& field) {
-        return is_toggle(*field.definition) ? 0 : text_size(field.definition->label).x + px(6);
+        return is_toggle(*field.definition) ? 0 : text_size(title_of(*field.definition)).x + px(6);
     };
     const float share = std::max(px(64), ImFloor((width - px(10) - lead_of(line.fields[1])) / 2));
     ImGui::BeginGroup();
@@ -237,12 +238,13 @@ void FormView::draw_joined(const std::string& node, const Operator& op, const Fo
         const ParameterDefinition& parameter = *field.definition;
         const ParameterRow row{editor_, node, op, parameter, field.value, share};
         if (&field != &line.fields.front()) {
-            const float needed = is_toggle(parameter) ? text_size(parameter.label).x + px(24) : lead_of(field) + share;
+            const float needed =
+                is_toggle(parameter) ? text_size(title_of(parameter)).x + px(24) : lead_of(field) + share;
             if (ImGui::GetItemRectMax().x + px(10) + needed <= left + width + px(key_column))
                 ImGui::SameLine(0, px(10));
             if (!is_toggle(parameter)) {
                 ImGui::AlignTextToFramePadding();
-                label(parameter.label, color::dim_text);
+                label(title_of(parameter), color::dim_text);
                 tooltip(help_of(row));
                 ImGui::SameLine(0, px(6));
             }
@@ -263,14 +265,14 @@ void FormView::draw(const std::string& node, const Operator& op, const FormLine&
     const float width = wide ? whole : whole - label_column(whole) - px(key_column);
     const ParameterRow row{editor_, node, op, parameter, first.value, width};
     if (wide) {
-        form_heading(parameter.label);
+        form_heading(title_of(parameter));
     } else {
         const bool promoted = promoted_name(editor_, {node, parameter.name}).has_value();
         const ImU32 ink = promoted                                          ? color::accent
                           : !first.enabled                                  ? color::faint_text
                           : editor_.find(node)->params.find(parameter.name) ? color::text
                                                                             : color::dim_text;
-        form_label(is_toggle(parameter) ? "" : parameter.label, is_toggle(parameter) ? "" : help_of(row), ink);
+        form_label(is_toggle(parameter) ? "" : title_of(parameter), is_toggle(parameter) ? "" : help_of(row), ink);
     }
     const ImRect label_place(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     landmark(row.name() + ".label", label_place);

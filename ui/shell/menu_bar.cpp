@@ -1,6 +1,7 @@
 #include "ui/shell/menu_bar.h"
 
 #include "ui/graph/node_commands.h"
+#include "ui/model/actions.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/hotkey.h"
 
@@ -36,19 +37,12 @@ Entries saving_entries(Session& session)
             {"Quit", "Ctrl+Q", [&] { session.request_quit(); }}};
 }
 
-void travel(Editor& editor, void (Document::*step)())
-{
-    (editor.document.*step)();
-    editor.forget_missing_nodes();
-}
-
 Entries history_entries(Editor& editor)
 {
     const auto undo = editor.document.undo_label();
     const auto redo = editor.document.redo_label();
-    return {
-        {undo ? "Undo: " + *undo : "Undo", "Ctrl+Z", [&] { travel(editor, &Document::undo); }, undo.has_value()},
-        {redo ? "Redo: " + *redo : "Redo", "Ctrl+Shift+Z", [&] { travel(editor, &Document::redo); }, redo.has_value()}};
+    return {{undo ? "Undo: " + *undo : "Undo", "Ctrl+Z", [&] { undo_edit(editor); }, undo.has_value()},
+            {redo ? "Redo: " + *redo : "Redo", "Ctrl+Shift+Z", [&] { redo_edit(editor); }, redo.has_value()}};
 }
 
 Entries render_entries(Session& session)
@@ -152,7 +146,7 @@ void menu_hotkeys(Session& session, Dialogs& dialogs)
             if (hotkey(entry.chord) && entry.enabled)
                 entry.run();
     if (hotkey("Ctrl+Y"))
-        travel(editor, &Document::redo);
+        redo_edit(editor);
     if (hotkey("Ctrl+K"))
         editor.show_kernels = !editor.show_kernels;
 }

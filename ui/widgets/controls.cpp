@@ -190,12 +190,24 @@ void end_popup()
 
 void submenu(const std::string& text, bool enabled, const std::function<void()>& entries)
 {
-    if (ImGui::BeginMenu(text.c_str(), enabled)) {
+    // Within a menu, a chevron takes the place of ImGui's heavy triangle, which shares the text's colour.
+    const bool nested = ImGui::GetCurrentWindow()->DC.LayoutType == ImGuiLayoutType_Vertical;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImRect line(corner, corner + ImVec2(ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()));
+    ImGui::PushStyleColor(ImGuiCol_Text, nested ? IM_COL32_BLACK_TRANS : color::text);
+    const bool open = ImGui::BeginMenu(text.c_str(), enabled);
+    ImGui::PopStyleColor();
+    if (open) {
         close_on_escape();
         entries();
         ImGui::EndMenu();
     }
     landmark("menu." + text);
+    if (nested) {
+        const ImU32 ink = enabled ? color::text : color::faint_text;
+        draw_text(line, text, ink);
+        draw_icon(*ImGui::GetWindowDrawList(), Icon::Right, {line.Max.x - px(4), line.GetCenter().y}, px(12), ink);
+    }
 }
 
 bool menu_item(const std::string& text, const std::string& chord, bool checked, bool enabled)

@@ -142,7 +142,10 @@ void paint(const ImRect& place, double value, const NumberStyle& style)
         const ImU32 level = ImGui::IsItemActive() ? blend(color::field, color::accent, 0.4f)
                             : lit                 ? color::hovered
                                                   : color::control;
-        list.PushClipRect(place.Min, {place.Min.x + place.GetWidth() * static_cast<float>(part), place.Max.y}, true);
+        // A narrow field would be cut up by a full-height level.
+        const float top = place.GetWidth() < px(90) ? place.Max.y - px(3) : place.Min.y;
+        list.PushClipRect({place.Min.x, top}, {place.Min.x + place.GetWidth() * static_cast<float>(part), place.Max.y},
+                          true);
         list.AddRectFilled(place.Min, place.Max, ImGui::GetColorU32(level), rounding);
         list.PopClipRect();
     }

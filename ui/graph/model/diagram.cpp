@@ -174,7 +174,7 @@ void add_links(Diagram& diagram, const BoxIndex& index, int box, Node node)
             return;
         const NodeBox& from = diagram.boxes[found->second];
         const NodeBox& to = diagram.boxes[box];
-        const Point aside{-10, 0};
+        const Point aside{-34, 0};
         diagram.links.push_back({edge_towards(from, from.rect.center(), to.rect.center()) + aside,
                                  edge_towards(to, to.rect.center(), from.rect.center()) + aside});
     });

@@ -50,14 +50,14 @@ void draw_picker(const ParameterRow& row)
     row.number_fields(0, 3, px(220), "rgba");
 }
 
-void draw_swatch(const ParameterRow& row)
+void draw_swatch(const ParameterRow& row, float width)
 {
     const std::string name = row.name() + ".swatch";
-    if (ImGui::InvisibleButton(name.c_str(), {ImGui::GetFrameHeight(), ImGui::GetFrameHeight()}))
+    if (ImGui::InvisibleButton(name.c_str(), {width, ImGui::GetFrameHeight()}))
         ImGui::OpenPopup(name.c_str());
     landmark(name);
     const std::array<float, 3> shown = shown_color(row.value.numbers);
-    const ImRect place(ImGui::GetItemRectMin() + px(2, 2), ImGui::GetItemRectMax() - px(2, 2));
+    const ImRect place(ImGui::GetItemRectMin() + px(0, 1), ImGui::GetItemRectMax() - px(2, 1));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(place.Min, place.Max, ImGui::GetColorU32(ImVec4(shown[0], shown[1], shown[2], 1)), px(4));
     list.AddRect(place.Min, place.Max, ImGui::IsItemHovered() ? color::text : color::hovered, px(4), 0, px(1));
@@ -95,12 +95,11 @@ void draw(const ParameterRow& row)
     const bool split = row.is_split(3);
     const float button = ImGui::GetFrameHeight();
     const float middle = row.width - 3 * button - 2 * px(3);
-    draw_swatch(row);
-    ImGui::SameLine(0, px(3));
-    if (split)
-        ImGui::Dummy({middle, button});
-    else
+    draw_swatch(row, split ? button + px(3) + middle : button);
+    if (!split) {
+        ImGui::SameLine(0, px(3));
         row.ganged_field(ganged, middle);
+    }
     ImGui::SameLine(0, px(3));
     row.split_button(3);
     ImGui::SameLine(0, 0);

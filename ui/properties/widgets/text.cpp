@@ -7,8 +7,7 @@ namespace {
 
 void draw_text_parameter(const ParameterRow& row)
 {
-    const std::string& op = row.op.definition.name;
-    const bool has_lines = row.definition.name == "text" && op != "backdrop";
+    const bool has_lines = row.op.definition.name == "note" || row.definition.name == "message";
     std::string text = row.value.text;
     if (has_lines ? text_area(row.name(), text, {row.width, px(96)}) : text_field(row.name(), text, row.width))
         row.set(text);

@@ -1,3 +1,4 @@
+#include "ui/model/operator_search.h"
 #include "ui/properties/parameter_widget.h"
 
 namespace pragmatte {
@@ -11,7 +12,7 @@ bool suits(const Operator&, const ParameterDefinition& parameter)
 void draw(const ParameterRow& row)
 {
     bool on = row.value.numbers.front() != 0;
-    if (checkbox(row.name(), on, row.definition.label))
+    if (checkbox(row.name(), on, title_of(row.definition)))
         row.set_numbers({on ? 1.0 : 0.0});
 }
 

@@ -1,0 +1,140 @@
+// The interface in an ImGui context of its own, with no window and no OpenGL.
+#include "tests/ui/editor_fixture.h"
+#include "ui/model/actions.h"
+#include "ui/model/arrange.h"
+#include "ui/shell/input_queue.h"
+#include "ui/shell/workspace.h"
+
+#include <fmt/core.h>
+
+#include <ctime>
+
+namespace pragmatte::test {
+namespace {
+
+using Kind = InputEvent::Kind;
+
+class Frames : public testing::Test {
+protected:
+    Frames()
+    {
+        ImGui::CreateContext();
+        ImGuiIO& io = ImGui::GetIO();
+        io.IniFilename = nullptr;
+        io.DisplaySize = {1920, 1080};
+        io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+        apply_theme(1);
+        std::vector<PanelKind> kinds = panel_kinds();
+        std::erase_if(kinds, [](const PanelKind& kind) {
+            return kind.place.title != "Node Graph" && kind.place.area != Area::Side;
+        });
+        workspace.emplace(session, kinds);
+    }
+    ~Frames() override { ImGui::DestroyContext(); }
+
+    /// Returns the last frame's vertices.
+    int draw()
+    {
+        do {
+            input.feed(ImGui::GetIO());
+            ImGui::NewFrame();
+            workspace->draw();
+            ImGui::Render();
+        } while (input.busy());
+        return ImGui::GetDrawData()->TotalVtxCount;
+    }
+
+    /// Drags with a button, and notes the processor time of a frame as a property of the test.
+    int drag(const std::string& what, ImVec2 from, unsigned button)
+    {
+        constexpr int steps = 50;
+        const auto milliseconds = [] {
+            timespec now{};
+            clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+            return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+        };
+        input.add({Kind::Move, {}, from});
+        input.add({Kind::Press, {}, {}, button});
+        int vertices = draw();
+        const double start = milliseconds();
+        for (int step = 1; step <= steps; ++step) {
+            input.add({Kind::Move, {}, from + ImVec2(static_cast<float>(step), 0)});
+            vertices = draw();
+        }
+        RecordProperty(what + "_ms", fmt::format("{:.2f}", (milliseconds() - start) / steps));
+        input.add({Kind::Release, {}, {}, button});
+        draw();
+        return vertices;
+    }
+
+    Session session{library_with(), cpu_engine()};
+    Editor& editor = session.editor;
+    InputQueue input;
+    std::optional<Workspace> workspace;
+};
+
+TEST_F(Frames, OfAThousandNodesOnlyThoseInViewAreDrawn)
+{
+    Graph graph;
+    for (int index = 0; index < 1000; ++index) {
+        Node& node = graph.nodes[fmt::format("grade{}", index)] = {"grade"};
+        if (index % 20 > 0)
+            node.inputs = {fmt::format("grade{}", index - 1)};
+        node.params.set("gamma", 1.5);
+    }
+    place_unplaced(graph);
+    editor.document.reset(graph);
+    input.add({Kind::Move, {}, {760, 900}});
+    input.add({Kind::Key, {}, {}, 0, "F"});
+    const int overview = drag("pan_all_in_view", {760, 900}, ImGuiMouseButton_Middle);
+
+    editor.select("grade510");
+    input.add({Kind::Key, {}, {}, 0, "F"});
+    const int close_up = drag("pan_close_up", {760, 900}, ImGuiMouseButton_Middle);
+    EXPECT_FALSE(editor.document.modified());
+    // A node in full has some 200 vertices.
+    EXPECT_LT(overview, 30'000);
+    EXPECT_LT(close_up, 60'000);
+
+    input.add({Kind::Key, {}, {}, 0, "F"});
+    drag("move_a_node", {768, 855}, ImGuiMouseButton_Left);
+    EXPECT_EQ(editor.document.undo_label(), "Move");
+}
+
+TEST_F(Frames, ShowingAnyOperatorsPanelChangesNothing)
+{
+    for (const auto& entry : editor.library().operators()) {
+        editor.selection.clear();
+        create_node(editor, entry.first);
+        const std::uint64_t revision = editor.document.revision();
+        for (const char* panel : {"Metadata", "Project", "Properties"}) {
+            editor.panel_request = panel;
+            draw();
+        }
+        EXPECT_EQ(editor.document.revision(), revision) << entry.first;
+    }
+}
+
+TEST_F(Frames, InputThatArrivesAllAtOnceIsNotLostAndKeysGoToThePanelUnderThePointer)
+{
+    const auto type = [&](const std::string& key, char text = 0) {
+        input.add({Kind::Key, {}, {}, 0, key});
+        if (text != 0)
+            input.add({Kind::Text, {}, {}, static_cast<unsigned>(text)});
+    };
+    input.add({Kind::Move, {}, {1800, 900}});
+    type("M", 'm');
+    input.add({Kind::Move, {}, {700, 900}});
+    type("G", 'g');
+    type("Tab");
+    for (const char letter : std::string("blur"))
+        type({static_cast<char>(letter - 'a' + 'A')}, letter);
+    type("Enter");
+    type("D", 'd');
+    draw();
+    ASSERT_THAT(all_names(editor.graph()), testing::ElementsAre("blur1", "grade1"));
+    EXPECT_TRUE(is_disabled(*editor.find("blur1")));
+}
+
+} // namespace
+} // namespace pragmatte::test

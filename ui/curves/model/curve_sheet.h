@@ -1,0 +1,85 @@
+// The curves of the selected nodes, and what the curve editor does to their keys.
+#pragma once
+
+#include "host/graph/animation.h"
+#include "ui/model/arrange.h"
+#include "ui/model/editor.h"
+
+#include <compare>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace pragmatte {
+
+struct CurveName {
+    std::string node;
+    std::string parameter;
+    /// None where all components are alike, and so are edited as one.
+    std::optional<int> component;
+
+    auto operator<=>(const CurveName&) const = default;
+};
+
+struct SheetCurve {
+    CurveName name;
+    /// Such as `translate.x`.
+    std::string title;
+    /// An expression's is sampled over the project's frames, and cannot be edited.
+    Curve curve;
+    bool is_expression = false;
+};
+
+struct KeyName {
+    CurveName curve;
+    double frame = 0;
+
+    bool operator<(const KeyName& other) const
+    {
+        return curve != other.curve ? curve < other.curve : frame < other.frame;
+    }
+};
+
+class CurveSheet {
+public:
+    explicit CurveSheet(Editor& editor) : editor_(editor) {}
+
+    std::set<KeyName> selection;
+    std::set<CurveName> hidden;
+
+    /// Follows the editor. Returns whether the curves are other ones than before.
+    bool update();
+    const std::vector<SheetCurve>& curves() const { return curves_; }
+    bool is_editable(const SheetCurve& curve) const { return !curve.is_expression && !hidden.contains(curve.name); }
+    const Key* find(const KeyName& key) const;
+    /// Around the selected keys, or else all that are shown, as (frame, value).
+    std::optional<Rect> extent() const;
+
+    void select_within(const Rect& rect);
+    /// On the curve, which keeps its value there.
+    void add_key(const CurveName& name, double frame);
+    void delete_keys();
+    /// Changes each selected key. One that lands on another takes its place.
+    void change_keys(const std::string& label, const std::function<void(Key&)>& change, Undo undo = Undo::Step);
+
+    /// Each call moves the selection from where it was at `begin_move`, so a key that was passed over comes back.
+    void begin_move();
+    void move_keys(Point offset);
+
+private:
+    void add_curves(const std::string& node, const ParameterDefinition& parameter);
+    void apply(const std::string& label, const std::vector<SheetCurve>& from, const std::set<KeyName>& keys,
+               const std::function<void(Key&)>& change, Undo undo);
+    void store(Graph& graph, const CurveName& name, const Curve& curve) const;
+
+    Editor& editor_;
+    std::vector<SheetCurve> curves_;
+    std::uint64_t revision_ = 0;
+    NodeNames nodes_;
+    std::vector<SheetCurve> curves_at_start_;
+    std::set<KeyName> selection_at_start_;
+};
+
+} // namespace pragmatte
