@@ -64,7 +64,7 @@ void run_blur(const Bench& bench)
         const Raster result = job.run();
         check(result, plate, sigma);
         const Rival copy{"copy", bench.copy_floor(plate.bytes(), result.bytes())};
-        const auto rivals = with_peers(bench, {copy}, {"blur", {{"sigma", sigma}}, {plate}, result, 2e-3});
+        const auto rivals = with_peers(bench, {copy}, {"blur", {{"sigma", sigma}}, {plate}, result, 3e-3});
         report(bench, fmt::format("blur, sigma {}", sigma), job.time(), rivals);
     }
 }

@@ -38,7 +38,7 @@ def scheduled_slap(task: Task, vectors: int, strip: int) -> Way:
         stage.compute_at(output, block).vectorize(x, lanes)
     output.compile_jit()
 
-    result = numpy.empty_like(task.ours)
+    result = numpy.zeros_like(task.ours)
     buffer = halide.Buffer(result)
 
     def run() -> Array:

@@ -1,9 +1,11 @@
 """OpenCV, writing into frames that are kept from run to run."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
 import cv2
+import numpy
 from formulas import gaussian_weights, warp_matrix
 from trial import Array, Task, Way
 
@@ -15,25 +17,31 @@ def gaussian(source: Array, sigma: float, result: Array) -> Array:
 
 def blur(task: Task) -> Iterator[Way]:
     cv2.setNumThreads(task.threads)
-    plate, result = task.inputs[0], task.ours.copy()
+    plate, result = task.inputs[0], numpy.zeros_like(task.ours)
     yield Way("GaussianBlur", lambda: gaussian(plate, task.settings["sigma"], result))
 
 
 def blur_reduced(task: Task) -> Iterator[Way]:
-    """What an expert does from sigma 5 up: shrink, blur and enlarge. It is less exact, above all at the edges."""
+    """What an expert does for a large blur, at a small cost in exactness: shrink, blur and enlarge."""
     cv2.setNumThreads(task.threads)
-    plate, result, sigma = task.inputs[0], task.ours.copy(), task.settings["sigma"]
+    plate, sigma = task.inputs[0], task.settings["sigma"]
     height, width, _ = plate.shape
-    factor = max((n for n in range(2, 1 + int(sigma / 2.5)) if width % n == height % n == 0), default=1)
+    factor = max((n for n in range(2, 1 + int(sigma / 3)) if width % n == height % n == 0), default=1)
     if factor == 1:
         return
-    small, blurred = plate[::factor, ::factor].copy(), plate[::factor, ::factor].copy()
+    # With a rim of one pixel, which holds the plate's own edges for the blur to repeat.
+    small = numpy.zeros((height // factor + 2, width // factor + 2, 4), numpy.float32)
+    blurred, result = numpy.zeros_like(small), numpy.zeros((height + 2 * factor, width + 2 * factor, 4), numpy.float32)
+    parts = [(slice(0, 1), slice(1, -1), slice(-1, None)), (slice(0, 1), slice(None), slice(-1, None))]
+    pieces = [(small[y, x], plate[v, u]) for (y, v), (x, u) in itertools.product(zip(*parts), repeat=2)]
     # The box that shrinks and the tent that enlarges have a variance of 1/12 and 1/6 of a small pixel.
     rest = math.sqrt((sigma / factor) ** 2 - 1 / 4)
 
     def run() -> Array:
-        cv2.resize(plate, (width // factor, height // factor), small, interpolation=cv2.INTER_AREA)
-        return cv2.resize(gaussian(small, rest, blurred), (width, height), result, interpolation=cv2.INTER_LINEAR)
+        for target, source in pieces:
+            cv2.resize(source, target.shape[1::-1], target, interpolation=cv2.INTER_AREA)
+        cv2.resize(gaussian(small, rest, blurred), result.shape[1::-1], result, interpolation=cv2.INTER_LINEAR)
+        return result[factor:-factor, factor:-factor]
 
     yield Way(f"1/{factor}", run)
 
@@ -41,6 +49,6 @@ def blur_reduced(task: Task) -> Iterator[Way]:
 def warp(task: Task) -> Iterator[Way]:
     """Its cubic is a little sharper than Keys's, which shows in the grain."""
     cv2.setNumThreads(task.threads)
-    plate, result = task.inputs[0], task.ours.copy()
+    plate, result = task.inputs[0], numpy.zeros_like(task.ours)
     matrix = warp_matrix(plate, **task.settings)
     yield Way("warpAffine", lambda: cv2.warpAffine(plate, matrix, plate.shape[1::-1], result, cv2.INTER_CUBIC))
