@@ -1,6 +1,5 @@
 // `slap` from ZIP EXR files to ZIP EXR files, as a whole process, in milliseconds a frame.
 #include "bench/harness.h"
-#include "host/base/error.h"
 #include "host/base/parallel.h"
 #include "host/base/process.h"
 #include "host/execute/timing.h"
@@ -28,27 +27,11 @@ constexpr int frames = 48;
 constexpr int chunk_height = 16;
 constexpr std::size_t chunk_bytes = std::size_t{8} * frame_format.width * chunk_height;
 
-double milliseconds_of(const std::vector<std::string>& command)
-{
-    return wall_milliseconds([&] {
-        if (const ProcessResult result = run_process(command); result.status != 0)
-            throw Error(fmt::format("{} failed: {}", command.front(), result.errors));
-    });
-}
-
 /// Each frame is a file of its own name, so nothing is read or computed once for all.
 std::vector<std::string> render_command(const Bench& bench, const Plates& plates, const std::string& folder)
 {
-    const std::string device = bench.device.name();
-    std::vector<std::string> command{test::program_path("pragmatte"),
-                                     "render",
-                                     test::source_path("bench/graphs/slap.pmat"),
-                                     "--device",
-                                     device.substr(0, device.find(' ')),
-                                     "-m",
-                                     std::to_string(thread_count()),
-                                     "--set",
-                                     fmt::format("out.file={}/out.#.exr", folder)};
+    std::vector<std::string> command = bench.render_command(test::source_path("bench/graphs/slap.pmat"));
+    command.insert(command.end(), {"--set", fmt::format("out.file={}/out.#.exr", folder)});
     for (int number = 0; number < 4; ++number) {
         for (int frame = 1; frame <= frames; ++frame)
             fs::create_symlink(fs::absolute(plates[number]), fmt::format("{}/{}.{}.exr", folder, number, frame));
@@ -160,20 +143,21 @@ void run(const Bench& bench)
     const test::ScratchFolder folder;
     std::vector<std::string> command = render_command(bench, plates, folder.path());
     // The first run fills the kernel cache.
-    milliseconds_of(command);
+    process_milliseconds(command);
     command.insert(command.end(), {"-F", fmt::format("1-{}", frames)});
-    const double ours = milliseconds_of(command) / frames;
+    const double ours = process_milliseconds(command) / frames;
 
     const std::string output = folder / fmt::format("out.{}.exr", frames);
     std::vector<Rival> rivals{{"libdeflate alone", libdeflate_floor(plates, output)}};
     if (find_program("oiiotool")) {
         const std::string peers = folder / "peer.exr";
-        rivals.push_back({"oiiotool", median_of_runs([&] { return milliseconds_of(peer_command(plates, peers)); }, 3)});
+        rivals.push_back(
+            {"oiiotool", median_of_runs([&] { return process_milliseconds(peer_command(plates, peers)); }, 3)});
         check(output, peers, plates);
         fmt::print("(batch: a file is {:.3f} times the size of oiiotool's)\n",
                    double(fs::file_size(output)) / double(fs::file_size(peers)));
     } else {
-        fmt::print("(batch: no oiiotool to compare with)\n");
+        rivals.push_back({.name = "oiiotool", .missing = "not on the PATH"});
     }
     report(bench, "batch, a frame", ours, rivals);
 }
