@@ -4,6 +4,7 @@
 #include "bench/harness.h"
 #include "host/base/parallel.h"
 #include "host/evaluate/evaluator.h"
+#include "host/evaluate/primitive.h"
 #include "host/execute/timing.h"
 
 #include <OpenImageIO/imagebufalgo.h>
@@ -51,7 +52,10 @@ void run(const Bench& bench)
     Graph graph;
     graph.nodes["plate"] = {.op = "read", .params = Value::Object{{"file", file}}};
     Evaluator evaluator(graph, bench.library);
-    const Measurement measurement(evaluator.stages(), "plate", evaluator.picture("plate", 1));
+    const Picture& picture = evaluator.picture("plate", 1);
+    const Measurement measurement(evaluator.stages(), "plate", picture);
+    const ImageOperand image{picture.channel("R").stage, picture.box, picture.format};
+    const RenderTarget statistics{find_primitive("statistics")(evaluator.stages(), {.node = file, .images = {image}})};
     const std::span targets(measurement.targets());
     Renderer renderer(bench.device);
     check(measurement.read(renderer.render(evaluator.stages(), targets, {.keep = Keep::Sources})), run_peer(plate));
@@ -63,7 +67,7 @@ void run(const Bench& bench)
     const Rival read{"one read", bench.copy_floor(plate.spec().image_bytes(), 0)};
     const double peer = median_of_runs([&] { return wall_milliseconds([&] { run_peer(plate); }); }, 3);
     report(bench, "measure", time(targets), {read, {"ImageBufAlgo on the CPU", peer}});
-    report(bench, "measure, statistics alone", time(targets.first(1)), {read});
+    report(bench, "measure, statistics alone", time({&statistics, 1}), {read});
 }
 
 const bool registered = register_workload("measure", run);

@@ -4,33 +4,68 @@
 
 namespace pragmatte::primitives {
 
-/// Calls `action` for this thread's floats of one row of `area`, from left to right.
-template <int threads, class Action>
-PRAGMATTE_INLINE void for_values(const Source& source, const Box& area, int y, Action action)
+/// Enough loads in flight to keep the memory busy.
+constexpr int batch_size = 16;
+
+/// A thread's next floats of a row. Those beyond the count are 0.
+struct Batch {
+    float values[batch_size];
+    int count;
+
+    template <class Action>
+    PRAGMATTE_INLINE void each(Action action) const
+    {
+#pragma unroll
+        for (int k = 0; k < batch_size; ++k)
+            if (k < count)
+                action(values[k]);
+    }
+};
+
+/// Starts at the float `first` of the area's row `y`.
+template <class Codec>
+PRAGMATTE_INLINE Batch load_batch(const SurveyArguments& survey, int y, int first)
 {
-    // Enough loads in flight to keep the memory busy.
-    constexpr int batch = 16;
-    storage::with_codec(source.type, [&]<class Codec>(Codec) {
-        using Stored = typename Codec::Stored;
-        const Box& box = source.storage.box;
-        const auto* row = reinterpret_cast<const Stored*>(address_of<Codec>(source.storage, area.x, y));
-        const int count = 4 * area.width();
-        const int begin = 4 * max(box.x - area.x, 0);
-        const unsigned stored = box.has_row(y) ? max(4 * (min(box.r, area.r) - area.x) - begin, 0) : 0;
-        for (int first = threadIdx.x; first < count; first += batch * threads) {
-            Stored values[batch];
+    const Box& area = survey.area;
+    const Box& box = survey.source.storage.box;
+    const char* row = address_of<Codec>(survey.source.storage, area.x, y);
+    const auto* stored = reinterpret_cast<const typename Codec::Stored*>(row) + first;
+    // How many of the thread's floats lie before a column.
+    const auto before = [&](int x) { return (4 * (x - area.x) - first + statistics_lanes - 1) / statistics_lanes; };
+    const int begin = max(before(box.x), 0);
+    const unsigned loaded = box.has_row(y) ? max(before(min(box.r, area.r)) - begin, 0) : 0;
+    Batch batch{{}, before(area.r)};
 #pragma unroll
-            for (int k = 0; k < batch; ++k)
-                values[k] = unsigned(first + k * threads - begin) < stored ? row[first + k * threads] : Stored(0);
-#pragma unroll
-            for (int k = 0; k < batch; ++k)
-                if (first + k * threads < count)
-                    action(Codec::decode(values[k]));
-        }
-    });
+    for (int k = 0; k < batch_size; ++k)
+        if (unsigned(k - begin) < loaded)
+            batch.values[k] = Codec::decode(stored[k * statistics_lanes]);
+    return batch;
 }
 
-/// The first four threads get the block's tally of their channel.
+PRAGMATTE_INLINE Tally with_batch(Tally tally, const Batch& batch)
+{
+    bool all_finite = true;
+#pragma unroll
+    for (const float value : batch.values)
+        all_finite &= scalar::abs(value) < INFINITY;
+    if (!all_finite) {
+        batch.each([&](float value) { tally = with_value(tally, value); });
+        return tally;
+    }
+    // The same, in a third of the instructions.
+#pragma unroll
+    for (const double value : batch.values) {
+        tally.sum += value;
+        tally.squares = scalar::fma(value, value, tally.squares);
+    }
+    batch.each([&](float value) {
+        tally.low = min(tally.low, value);
+        tally.high = max(tally.high, value);
+    });
+    return tally;
+}
+
+/// The first four threads get the block's tally of their channel. All threads meet at a barrier in here.
 PRAGMATTE_INLINE Tally fold(Tally tally)
 {
     __shared__ Tally runs[statistics_lanes / 32][4];
@@ -50,61 +85,58 @@ PRAGMATTE_INLINE Tally fold(Tally tally)
     return total;
 }
 
-extern "C" __global__ void __launch_bounds__(statistics_lanes)
-    tally_rows(const __grid_constant__ StatisticsArguments statistics)
-{
-    Tally tally = empty_tally();
-    for (int y = statistics.area.y + blockIdx.x; y < statistics.area.t; y += statistics.blocks)
-        for_values<statistics_lanes>(statistics.source, statistics.area, y,
-                                     [&](float value) { tally = with_value(tally, value); });
-    tally = fold(tally);
-    if (threadIdx.x < 4)
-        reinterpret_cast<Tally*>(statistics.tallies)[4 * blockIdx.x + threadIdx.x] = tally;
-}
-
-extern "C" __global__ void __launch_bounds__(statistics_lanes)
-    summarize(const __grid_constant__ StatisticsArguments statistics)
-{
-    const Tally tally = fold(merged_blocks(statistics, threadIdx.x));
-    if (threadIdx.x < 4)
-        write_summary(statistics, threadIdx.x, tally);
-}
-
-/// From the top down: whatever made or measured the image went upwards, so its top is still in the cache.
-PRAGMATTE_INLINE void count_into(const HistogramArguments& histogram, unsigned* counts)
-{
-    for (int y = histogram.area.t - 1 - blockIdx.x; y >= histogram.area.y; y -= histogram.blocks) {
-        for_values<histogram_threads>(histogram.source, histogram.area, y, [&](float value) {
-            const int bin = bin_of(value, histogram.low, histogram.scale, histogram.bins);
-            if (bin < histogram.bins)
-                atomicAdd(counts + 4 * bin + threadIdx.x % 4, 1u);
-        });
-    }
-}
-
-extern "C" __global__ void __launch_bounds__(histogram_threads)
-    count_rows(const __grid_constant__ HistogramArguments histogram)
+/// The shared memory has one bin to spare, for what is not finite.
+extern "C" __global__ void __launch_bounds__(statistics_lanes, 4)
+    survey_rows(const __grid_constant__ SurveyArguments survey)
 {
     extern __shared__ unsigned local_counts[];
-    auto* counts = reinterpret_cast<unsigned*>(histogram.counts);
-    if (histogram.bins > most_local_bins)
-        return count_into(histogram, counts);
-
-    for (int i = threadIdx.x; i < 4 * histogram.bins; i += histogram_threads)
+    auto* totals = reinterpret_cast<unsigned*>(survey.counts);
+    const int local_size = survey.bins <= most_local_bins ? 4 * survey.bins : 0;
+    for (int i = threadIdx.x; i < local_size; i += statistics_lanes)
         local_counts[i] = 0;
     __syncthreads();
-    count_into(histogram, local_counts);
-    __syncthreads();
-    for (int i = threadIdx.x; i < 4 * histogram.bins; i += histogram_threads)
+
+    const auto place_of = [&](float value) {
+        return 4 * bin_of(value, survey.low, survey.scale, survey.bins) + int(threadIdx.x % 4);
+    };
+    Tally tally = empty_tally();
+    for (int y = survey.area.y + blockIdx.x; y < survey.area.t; y += survey.blocks) {
+        for (int first = threadIdx.x; first < 4 * survey.area.width(); first += batch_size * statistics_lanes) {
+            const Batch batch = storage::with_codec(
+                survey.source.type, [&]<class Codec>(Codec) { return load_batch<Codec>(survey, y, first); });
+            if (survey.tallies)
+                tally = with_batch(tally, batch);
+            if (local_size > 0) {
+                batch.each([&](float value) { atomicAdd(local_counts + place_of(value), 1u); });
+            } else if (totals) {
+                batch.each([&](float value) {
+                    if (place_of(value) < 4 * survey.bins)
+                        atomicAdd(totals + place_of(value), 1u);
+                });
+            }
+        }
+    }
+
+    tally = fold(tally);
+    if (survey.tallies && threadIdx.x < 4)
+        reinterpret_cast<Tally*>(survey.tallies)[4 * blockIdx.x + threadIdx.x] = tally;
+    for (int i = threadIdx.x; i < local_size; i += statistics_lanes)
         if (local_counts[i] > 0)
-            atomicAdd(counts + i, local_counts[i]);
+            atomicAdd(totals + i, local_counts[i]);
 }
 
-extern "C" __global__ void counts_to_floats(const __grid_constant__ HistogramArguments histogram)
+extern "C" __global__ void __launch_bounds__(statistics_lanes) summarize(const __grid_constant__ SurveyArguments survey)
 {
-    const int i = blockIdx.x * histogram_threads + threadIdx.x;
-    if (i < 4 * histogram.bins)
-        reinterpret_cast<float*>(histogram.table)[i] = float(reinterpret_cast<const unsigned*>(histogram.counts)[i]);
+    const Tally tally = fold(merged_blocks(survey, threadIdx.x));
+    if (threadIdx.x < 4)
+        write_summary(survey, threadIdx.x, tally);
+}
+
+extern "C" __global__ void counts_to_floats(const __grid_constant__ SurveyArguments survey)
+{
+    const int i = blockIdx.x * statistics_lanes + threadIdx.x;
+    if (i < 4 * survey.bins)
+        reinterpret_cast<float*>(survey.table)[i] = float(reinterpret_cast<const unsigned*>(survey.counts)[i]);
 }
 
 } // namespace pragmatte::primitives

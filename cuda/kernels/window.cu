@@ -57,6 +57,35 @@ extern "C" __global__ void slide_rows(const __grid_constant__ SlideArguments sli
         storage::with_codec(slide.source.type, [&]<class Codec>(Codec) { slide_thread<Codec>(slide, y, segment); });
 }
 
+/// Threads that walk along a row each touch memory of their own, so a piece of the row goes through shared memory.
+extern "C" __global__ void slide_shared_rows(const __grid_constant__ SlideArguments slide)
+{
+    extern __shared__ storage::Four<float> shared_row[];
+    const Box tile = tile_of(slide.target.box, shared_slide_columns, 1, blockIdx.y, blockIdx.x);
+    const Box& stored = slide.source.storage.box;
+    const int reach = reach_of(slide.window);
+    const int begin = max(tile.x - reach, stored.x);
+    const int end = max(min(tile.r + reach, stored.r), begin);
+    const int length = 2 * slide.window.radius + 1;
+    const auto segment_of = [&](int x) { return (x + slide.window.radius - slide.first_segment * length) / length; };
+
+    SlideArguments piece = slide;
+    piece.target = {shared_row, tile};
+    piece.source.storage = {shared_row + shared_slide_columns, {begin, tile.y, end, tile.t}};
+    storage::with_codec(slide.source.type, [&]<class Codec>(Codec) {
+#pragma unroll 4
+        for (int x = begin + threadIdx.x; x < end; x += blockDim.x)
+            store_bits(address_of(piece.source.storage, x, tile.y),
+                       load<Codec>(address_of<Codec>(slide.source.storage, x, tile.y)));
+    });
+    __syncthreads();
+    for (int segment = segment_of(tile.x) + threadIdx.x; segment <= segment_of(tile.r - 1); segment += blockDim.x)
+        slide_thread<Floats>(piece, tile.y, segment);
+    __syncthreads();
+    for (int x = tile.x + threadIdx.x; x < tile.r; x += blockDim.x)
+        store_bits(address_of(slide.target, x, tile.y), load<Floats>(shared_row + (x - tile.x)));
+}
+
 extern "C" __global__ void slide_columns(const __grid_constant__ SlideArguments slide)
 {
     const int x = slide.target.box.x + blockIdx.x * blockDim.x + threadIdx.x;

@@ -25,10 +25,9 @@ Measurement::Measurement(StageGraph& stages, const std::string& node, const Pict
 {
     for (const ChannelGroup& group : groups_) {
         PrimitiveCall call = call_on(node, stages.gather(node, picture.pack(group), picture.box), picture);
-        targets_.push_back({primitives::add_statistics(stages, call)});
         for (const double number : {static_cast<double>(range.bins), range.low, range.high})
             call.values.push_back({.numbers = {number}});
-        targets_.push_back({primitives::add_histogram_counts(stages, call)});
+        targets_.push_back({primitives::add_statistics(stages, call)});
     }
 }
 
@@ -36,9 +35,9 @@ std::vector<ChannelMeasurement> Measurement::read(const std::vector<Raster>& tab
 {
     std::vector<ChannelMeasurement> channels;
     for (std::size_t group = 0; group < groups_.size(); ++group) {
-        const auto& summary = *entries_of<primitives::Summary>(tables[2 * group]);
-        const Raster& histogram = tables[2 * group + 1];
-        const auto* counts = entries_of<std::uint32_t>(histogram);
+        const auto& summary = *entries_of<primitives::Summary>(tables[group]);
+        const std::span counts(reinterpret_cast<const std::uint32_t*>(&summary + 1),
+                               (tables[group].bytes() - sizeof summary) / sizeof(std::uint32_t));
         for (int place = 0; place < 4; ++place) {
             if (groups_[group].channels[place].empty())
                 continue;
@@ -50,7 +49,7 @@ std::vector<ChannelMeasurement> Measurement::read(const std::vector<Raster>& tab
                                        .finite = area_.area() - summary.nan[place] - summary.infinite[place],
                                        .nan = summary.nan[place],
                                        .infinite = summary.infinite[place]};
-            for (int i = place; i < histogram.box.width(); i += 4)
+            for (std::size_t i = place; i < counts.size(); i += 4)
                 channel.histogram.push_back(counts[i]);
             channels.push_back(std::move(channel));
         }

@@ -44,7 +44,7 @@ public:
 private:
     Box area_;
     std::vector<ChannelGroup> groups_;
-    /// For each group, its statistics and then its histogram.
+    /// One for each group.
     std::vector<RenderTarget> targets_;
 };
 

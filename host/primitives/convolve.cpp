@@ -95,7 +95,7 @@ public:
         : context_(context), plan_(plan), kernels_(context, "convolve"), tiled_(plan.tiled(context.output.box)),
           pairs_across_(tiled_.width() / plan.horizontal.period),
           pairs_(pairs_across_ * (tiled_.height() / plan.vertical.period)),
-          batch_(std::clamp(static_cast<int>(batch_bytes / spectrum_bytes()), 1, pairs_)),
+          batch_(std::clamp(static_cast<int>(batch_bytes() / spectrum_bytes()), 1, pairs_)),
           kernel_spectrum_(context.device, spectrum_bytes()), spectra_(context.device, batch_ * spectrum_bytes()),
           peaks_(context.device, std::size_t{4} * pairs_ * sizeof(unsigned))
     {
@@ -128,8 +128,8 @@ public:
     }
 
 private:
-    /// The spectra that are under way at once should stay in the cache.
-    static constexpr std::size_t batch_bytes = 20 << 20;
+    /// A CPU wants the spectra that are under way to stay in its cache, and a GPU wants few launches.
+    std::size_t batch_bytes() const { return (kernels_.on_gpu() ? 128 : 16) << 20; }
 
     std::size_t spectrum_bytes() const
     {

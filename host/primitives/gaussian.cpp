@@ -171,7 +171,7 @@ private:
         const EnlargeArguments arguments{input.argument(Access::Read),
                                          output.argument(Access::Overwrite),
                                          kernels_.on_gpu() ? filter_threads : cpu_tile_width,
-                                         kernels_.on_gpu() ? enlarged_rows : cpu_tile_height,
+                                         kernels_.on_gpu() ? filter_rows : cpu_tile_height,
                                          spline_phases(step_x),
                                          spline_phases(step_y)};
         launch("enlarge", arguments, 0);

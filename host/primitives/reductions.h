@@ -5,11 +5,9 @@
 
 namespace pragmatte::primitives {
 
-/// The table is a `Summary`.
+/// The table is a `Summary`. Given `histogram`'s values too, it counts in the same read, and four exact counts of 32
+/// bits follow for each bin.
 StageId add_statistics(StageGraph& stages, const PrimitiveCall& call);
-
-/// What `histogram` turns into floats: for each bin, four exact counts of 32 bits.
-StageId add_histogram_counts(StageGraph& stages, const PrimitiveCall& call);
 
 /// An entry of `compact`'s table: `Points::Point` in ops/include/tables.cuh. The first entry's `x` is the count.
 struct Point {

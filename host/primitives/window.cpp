@@ -27,6 +27,11 @@ Launch shape_on_gpu(const SlideArguments& slide)
     const Box& box = slide.target.box;
     if (slide.vertical)
         return {"slide_columns", {ceil_divide(box.width(), 64), slide.segments}, {64, 1}};
+    if (const int reach = reach_of(slide.window); reach <= shared_slide_reach)
+        return {"slide_shared_rows",
+                {box.height(), ceil_divide(box.width(), shared_slide_columns)},
+                {128, 1},
+                sizeof(float) * 4 * 2 * (shared_slide_columns + reach)};
     return {"slide_rows", {ceil_divide(slide.segments, 2), ceil_divide(box.height(), 32)}, {2, 32}};
 }
 

@@ -38,6 +38,7 @@ std::vector<PrimitiveRequest> every_algorithm(const TestImage& image)
             {.name = "gaussian", .images = {image}, .values = {{9}}, .precision = Precision::High},
             {"box", {image}, {{2.5}}},
             {"box", {image}, {{13, 9.25}}},
+            {"box", {image}, {{70, 0}}},
             {"dilate", {image}, {{3}}},
             {"erode", {image}, {{11.5}}},
             {"convolve", {image, random_kernel(5, 4)}},

@@ -48,74 +48,91 @@ inline void add_values(Lanes& lanes, const float* values, int count)
         lanes.set(i, with_value(lanes.get(i), values[i]));
 }
 
-extern "C" void tally_rows(const StatisticsArguments* statistics, int block, int)
+/// A block's own histogram. Neighbouring pixels mostly share a bin, so each of four has its own counters, and need not
+/// wait for the increment before.
+class Counts {
+public:
+    explicit Counts(const SurveyArguments& survey)
+        : totals_(reinterpret_cast<unsigned*>(survey.counts)), bins_(survey.bins), low_(survey.low),
+          scale_(survey.scale)
+    {
+        for (unsigned* counts : local_)
+            __builtin_memset(counts, 0, (min(bins_, most_local_bins) + 1) * sizeof(unsigned));
+    }
+
+    void add(const float* values, int count)
+    {
+        int bins[statistics_lanes];
+        for (int i = 0; i < count; ++i)
+            bins[i] = bin_of(values[i], low_, scale_, bins_);
+        if (bins_ > most_local_bins) {
+            for (int i = 0; i < count; ++i)
+                add_to_total(bins[i], i % 4, 1);
+            return;
+        }
+        int i = 0;
+        for (; i + 16 <= count; i += 16) {
+            PRAGMATTE_UNROLL
+            for (int lane = 0; lane < 16; ++lane)
+                ++local_[lane][bins[i + lane]];
+        }
+        for (; i < count; ++i)
+            ++local_[i % 4][bins[i]];
+    }
+
+    void add_to_totals()
+    {
+        for (int bin = 0; bin < bins_ && bins_ <= most_local_bins; ++bin)
+            for (int c = 0; c < 4; ++c)
+                add_to_total(bin, c, local_[c][bin] + local_[c + 4][bin] + local_[c + 8][bin] + local_[c + 12][bin]);
+    }
+
+private:
+    void add_to_total(int bin, int channel, unsigned count)
+    {
+        if (bin < bins_ && count > 0)
+            __atomic_fetch_add(totals_ + 4 * bin + channel, count, __ATOMIC_RELAXED);
+    }
+
+    unsigned* totals_;
+    int bins_;
+    float low_, scale_;
+    unsigned local_[16][most_local_bins + 16];
+};
+
+extern "C" void survey_rows(const SurveyArguments* arguments, int block, int)
 {
+    const SurveyArguments survey = *arguments;
     Lanes lanes;
     for (int i = 0; i < statistics_lanes; ++i)
         lanes.set(i, empty_tally());
-    for (int y = statistics->area.y + block; y < statistics->area.t; y += statistics->blocks) {
-        for_pieces<piece>(statistics->source, statistics->area, y,
-                          [&](const float* values, int, int count) { add_values(lanes, values, 4 * count); });
+    Counts counts(survey);
+    for (int y = survey.area.y + block; y < survey.area.t; y += survey.blocks) {
+        for_pieces<piece>(survey.source, survey.area, y, [&](const float* values, int, int pixels) {
+            if (survey.tallies)
+                add_values(lanes, values, 4 * pixels);
+            if (survey.counts)
+                counts.add(values, 4 * pixels);
+        });
     }
-    for (int channel = 0; channel < 4; ++channel)
-        reinterpret_cast<Tally*>(statistics->tallies)[4 * block + channel] = lanes.fold(channel);
+    counts.add_to_totals();
+    for (int channel = 0; channel < 4 && survey.tallies; ++channel)
+        reinterpret_cast<Tally*>(survey.tallies)[4 * block + channel] = lanes.fold(channel);
 }
 
-extern "C" void summarize(const StatisticsArguments* statistics, int, int)
+extern "C" void summarize(const SurveyArguments* survey, int, int)
 {
     Lanes lanes;
     for (int i = 0; i < statistics_lanes; ++i)
-        lanes.set(i, merged_blocks(*statistics, i));
+        lanes.set(i, merged_blocks(*survey, i));
     for (int channel = 0; channel < 4; ++channel)
-        write_summary(*statistics, channel, lanes.fold(channel));
+        write_summary(*survey, channel, lanes.fold(channel));
 }
 
-/// Calls `count(lane, bin)` for each value of the block's rows. The lane's channel is `lane % 4`.
-template <class Count>
-PRAGMATTE_INLINE void for_bins(const HistogramArguments histogram, int block, Count count)
+extern "C" void counts_to_floats(const SurveyArguments* survey, int block, int)
 {
-    for (int y = histogram.area.y + block; y < histogram.area.t; y += histogram.blocks) {
-        for_pieces<piece>(histogram.source, histogram.area, y, [&](const float* values, int, int pixels) {
-            int bins[4 * piece];
-            for (int i = 0; i < 4 * pixels; ++i)
-                bins[i] = bin_of(values[i], histogram.low, histogram.scale, histogram.bins);
-            int i = 0;
-            for (; i + 16 <= 4 * pixels; i += 16) {
-                PRAGMATTE_UNROLL
-                for (int lane = 0; lane < 16; ++lane)
-                    count(lane, bins[i + lane]);
-            }
-            for (; i < 4 * pixels; ++i)
-                count(i % 4, bins[i]);
-        });
-    }
-}
-
-extern "C" void count_rows(const HistogramArguments* histogram, int block, int)
-{
-    const int bins = histogram->bins;
-    const auto add = [&](int bin, int channel, unsigned count) {
-        if (bin < bins && count > 0)
-            __atomic_fetch_add(reinterpret_cast<unsigned*>(histogram->counts) + 4 * bin + channel, count,
-                               __ATOMIC_RELAXED);
-    };
-    if (bins > most_local_bins)
-        return for_bins(*histogram, block, [&](int lane, int bin) { add(bin, lane % 4, 1); });
-
-    // Neighbouring pixels mostly share a bin. With a counter each, one need not wait for the other's increment.
-    unsigned local[16][most_local_bins + 16];
-    for (unsigned* counts : local)
-        __builtin_memset(counts, 0, (bins + 1) * sizeof(unsigned));
-    for_bins(*histogram, block, [&](int lane, int bin) { ++local[lane][bin]; });
-    for (int bin = 0; bin < bins; ++bin)
-        for (int c = 0; c < 4; ++c)
-            add(bin, c, local[c][bin] + local[c + 4][bin] + local[c + 8][bin] + local[c + 12][bin]);
-}
-
-extern "C" void counts_to_floats(const HistogramArguments* histogram, int block, int)
-{
-    for (int i = block * histogram_threads; i < min((block + 1) * histogram_threads, 4 * histogram->bins); ++i)
-        reinterpret_cast<float*>(histogram->table)[i] = float(reinterpret_cast<const unsigned*>(histogram->counts)[i]);
+    for (int i = block * statistics_lanes; i < min((block + 1) * statistics_lanes, 4 * survey->bins); ++i)
+        reinterpret_cast<float*>(survey->table)[i] = float(reinterpret_cast<const unsigned*>(survey->counts)[i]);
 }
 
 } // namespace pragmatte::primitives

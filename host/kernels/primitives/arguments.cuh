@@ -15,7 +15,6 @@ struct Source {
 /// On the GPU, a block of a separable filter has this many threads, and makes this many rows.
 constexpr int filter_threads = 128;
 constexpr int filter_rows = 8;
-constexpr int enlarged_rows = 16;
 
 constexpr int largest_tap_radius = 128;
 constexpr int largest_step = 4;
@@ -73,6 +72,11 @@ struct ShortWindowArguments {
 /// How many lines one block slides along on the CPU.
 constexpr int slide_block_rows = 4;
 constexpr int slide_block_columns = 512;
+
+/// On the GPU, a block slides along this many outputs of a row in shared memory. Beyond this reach that
+/// would leave too few of its threads at work.
+constexpr int shared_slide_columns = 512;
+constexpr int shared_slide_reach = 56;
 
 /// The source holds all of the target's lines.
 struct SlideArguments {
@@ -137,24 +141,18 @@ struct Tally {
 };
 
 constexpr int statistics_lanes = 256;
-constexpr int histogram_threads = 1024;
 /// Up to this many bins are counted within each block first.
 constexpr int most_local_bins = 2048;
 
-/// Block `b` takes the rows `b`, `b + blocks` and so on of the area.
-struct StatisticsArguments {
-    Source source;
-    Box area;
-    int blocks;
-    unsigned long long tallies, summary;
-};
-
-struct HistogramArguments {
+/// Statistics, a histogram, or both in one read. Block `b` takes the rows `b`, `b + blocks` and so on of the area.
+struct SurveyArguments {
     Source source;
     Box area;
     int blocks;
     int bins;
     float low, scale;
+    unsigned long long tallies, summary;
+    /// For each bin, four exact counts, and the same as floats.
     unsigned long long counts, table;
 };
 

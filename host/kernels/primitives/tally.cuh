@@ -33,23 +33,24 @@ PRAGMATTE_INLINE Tally merged(Tally a, Tally b)
 }
 
 /// What one lane gets of the blocks' tallies.
-PRAGMATTE_INLINE Tally merged_blocks(const StatisticsArguments& statistics, int lane)
+PRAGMATTE_INLINE Tally merged_blocks(const SurveyArguments& survey, int lane)
 {
     Tally tally = empty_tally();
-    for (int i = lane; i < 4 * statistics.blocks; i += statistics_lanes)
-        tally = merged(tally, reinterpret_cast<const Tally*>(statistics.tallies)[i]);
+    for (int i = lane; i < 4 * survey.blocks; i += statistics_lanes)
+        tally = merged(tally, reinterpret_cast<const Tally*>(survey.tallies)[i]);
     return tally;
 }
 
-PRAGMATTE_INLINE void write_summary(const StatisticsArguments& statistics, int channel, Tally tally)
+PRAGMATTE_INLINE void write_summary(const SurveyArguments& survey, int channel, Tally tally)
 {
-    const double count = double(statistics.area.width()) * statistics.area.height() - tally.nan - tally.infinite;
+    const double count = double(survey.area.width()) * survey.area.height() - tally.nan - tally.infinite;
     const bool any = count > 0;
     const double mean = any ? tally.sum / count : 0.0;
     const double variance = any && tally.high > tally.low ? tally.squares / count - mean * mean : 0.0;
-    Summary& summary = *reinterpret_cast<Summary*>(statistics.summary);
-    summary.min[channel] = any ? tally.low : 0.0f;
-    summary.max[channel] = any ? tally.high : 0.0f;
+    Summary& summary = *reinterpret_cast<Summary*>(survey.summary);
+    // Adding 0 turns -0 into 0, as devices differ in which of the two is smaller.
+    summary.min[channel] = any ? tally.low + 0.0f : 0.0f;
+    summary.max[channel] = any ? tally.high + 0.0f : 0.0f;
     summary.mean[channel] = float(mean);
     summary.sum[channel] = float(tally.sum);
     summary.deviation[channel] = variance > 0 ? float(scalar::sqrt(variance)) : 0.0f;
