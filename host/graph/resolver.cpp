@@ -215,7 +215,11 @@ struct ParameterResolver::State {
             return value.text;
         // A vector parameter takes as much of a longer vector as it has room for.
         const std::size_t room = slot.parameter->default_numbers.size();
-        const std::size_t count = room > 1 ? std::min<std::size_t>(room, value.size) : value.size;
+        const std::size_t count = std::min<std::size_t>(std::max<std::size_t>(room, 1), value.size);
+        // Many parameters are vectors that people set as one number, such as a grade's gamma.
+        if (room <= 1 &&
+            std::count(value.numbers.begin() + 1, value.numbers.begin() + value.size, value[0]) + 1 != value.size)
+            throw Error("the expression gives a vector of different numbers: choose one, as with .x or .r");
         return as_constant(*slot.parameter, {value.numbers.begin(), value.numbers.begin() + count});
     }
 

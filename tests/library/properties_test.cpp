@@ -1,0 +1,172 @@
+// The properties of host/verify/properties.h, over the whole library: a new operator is covered unasked.
+#include "cuda/devices.h"
+#include "host/verify/properties.h"
+#include "tests/support/comp.h"
+#include "tests/support/files.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+
+namespace pragmatte::test {
+namespace {
+
+/// They only pass a picture on, or need files.
+const std::set<std::string> without_pixels{"backdrop", "dot",    "frame_hold", "group",       "note",
+                                           "read",     "remove", "switch",     "time_offset", "write"};
+
+/// For nodes whose work is in more than numbers, or whose numbers choose between graphs.
+const std::map<std::string, std::string_view> held_parameters{
+    {"colorspace", R"({"to": "color_picking"})"},
+    {"corner_pin", R"({"to2": [170, 20], "to3": [150, 110], "to4": [30, 120], "motionblur": 0,
+                       "from1": 0, "from2": -1, "from3": -1, "from4": -1})"},
+    {"crop", R"({"box": [{"expr": "50 + frame"}, 20, 170, 90]})"},
+    {"cryptomatte", R"({"matte_list": "disc", "preview": true})"},
+    {"dissolve", R"({"which": 0.3})"},
+    {"expression", R"x({"r": "sin(x / 9) * g", "a": "a * y / height + frame / 100"})x"},
+    {"mirror", R"({"flop": true})"},
+    {"reformat", R"({"format": [150, 110], "scale": 0, "pixel_aspect": 0})"},
+    {"retime", R"({"speed": 0.5, "pivot": 0.25, "shutter": 0})"},
+    {"roto", R"({"shapes": [{"ellipse": [30, 20, 140, 100], "feather": 6}]})"},
+    {"shuffle", R"({"map": {"R": "A:depth.Z", "G": "A:B", "A": 0.5}})"},
+    {"text", R"({"message": "Frame {frame}", "size": 30, "margin": 4})"},
+    {"tracker", R"({"mode": 1, "track1": {"keys": [[0, [50, 50]], [9, [70, 62]]]}, "track2": 0, "track3": 0,
+                    "track4": 0, "reference_frame": 0, "motionblur": 0})"},
+    {"transform", R"({"motionblur": 0})"},
+};
+
+Trial trial_of(const std::string& name)
+{
+    Trial trial{standard_library().get(name)};
+    if (const auto held = held_parameters.find(name); held != held_parameters.end())
+        trial.params = parse_json(held->second, name);
+    if (name == "lut") {
+        static const ScratchFolder folder;
+        trial.params.set("file", folder.write("swap.cube", "LUT_3D_SIZE 2\n0 0 0\n0 1 0\n0 0 1\n0 1 1\n"
+                                                           "1 0 0\n1 1 0\n1 0 1\n1 1 1\n"));
+    }
+    return trial;
+}
+
+std::vector<std::string> pixel_operators()
+{
+    std::vector<std::string> names;
+    for (const auto& [name, op] : standard_library().operators()) {
+        if (!without_pixels.contains(name))
+            names.push_back(name);
+    }
+    return names;
+}
+
+std::vector<std::string> failures_of(const Verdict& verdict)
+{
+    std::vector<std::string> failures;
+    for (const Finding& finding : verdict.findings) {
+        if (finding.outcome == Outcome::Fails)
+            failures.push_back(finding.property + ": " + finding.detail);
+    }
+    return failures;
+}
+
+class EveryOperator : public testing::TestWithParam<std::string> {};
+
+TEST_P(EveryOperator, HasThePropertiesOnTheCpu)
+{
+    const Verdict verdict = check_properties(trial_of(GetParam()), standard_library(), *shared_device(DeviceKind::Cpu),
+                                             nullptr, Menus::Defaults);
+    EXPECT_THAT(failures_of(verdict), testing::IsEmpty());
+
+    const auto shown = [&](std::string_view caption) {
+        const auto is_it = [&](const Specimen& specimen) { return specimen.caption.starts_with(caption); };
+        const auto found = std::find_if(verdict.specimens.begin(), verdict.specimens.end(), is_it);
+        return found == verdict.specimens.end() ? Snapshot{} : found->picture;
+    };
+    const Snapshot result = shown("other numbers");
+    EXPECT_TRUE(difference(result, Snapshot{}, result.box, {1e-3})) << "a black result proves nothing";
+    // It changes only pixels that are not finite.
+    if (GetParam() != "fix_bad_pixels") {
+        EXPECT_TRUE(difference(result, shown("input"), result.format.box(), {1e-3})) << "nor does an unchanged one";
+    }
+}
+
+TEST_P(EveryOperator, HasThePropertiesOnCudaAndAgreesWithTheCpu)
+{
+    Device* gpu = shared_device(DeviceKind::Cuda);
+    if (!gpu)
+        GTEST_SKIP() << "no CUDA device";
+    const Verdict verdict = check_properties(trial_of(GetParam()), standard_library(), *gpu,
+                                             shared_device(DeviceKind::Cpu), Menus::Defaults);
+    EXPECT_THAT(failures_of(verdict), testing::IsEmpty());
+}
+
+TEST_P(EveryOperator, CompilesWithNvrtcEvenWithoutAGpu)
+{
+    if (!can_compile_for_cuda())
+        GTEST_SKIP() << "no NVRTC";
+    static std::set<Hash> compiled;
+    int programs = 0;
+    compile_programs(trial_of(GetParam()), standard_library(), DeviceKind::Cuda, [&](const Program& program) {
+        ++programs;
+        if (!compiled.contains(program.key)) {
+            EXPECT_THAT(compile_for_cuda(program), testing::StartsWith("\177ELF"));
+        }
+        compiled.insert(program.key);
+    });
+    EXPECT_GT(programs, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(, EveryOperator, testing::ValuesIn(pixel_operators()),
+                         [](const auto& name) { return name.param; });
+
+TEST(BuiltIns, AllParseWithoutWarningsAndHaveHelpAndACategory)
+{
+    EXPECT_TRUE(standard_library().broken().empty()) << standard_library().broken().front().error;
+    for (const auto& [name, op] : standard_library().operators()) {
+        EXPECT_TRUE(op->definition.warnings.empty()) << to_string(op->definition.warnings.front());
+        EXPECT_NE(op->definition.help, "") << name;
+        EXPECT_NE(op->category, "") << name;
+    }
+}
+
+std::vector<std::string> failures_of(const std::string& source, Menus menus = Menus::Defaults)
+{
+    return failures_of(check_properties({generated_operator("faulty", source)}, standard_library(),
+                                        *shared_device(DeviceKind::Cpu), nullptr, menus));
+}
+
+TEST(Properties, CatchBoundsThatAreTooTightOnlyForOtherNumbersOrAMenu)
+{
+    const auto loses = testing::ElementsAre(testing::StartsWith("declared bounds lose nothing"));
+    EXPECT_THAT(failures_of("#pragma bounds source\n"
+                            "__device__ float4 faulty(float4 source, float lift = 0) { return source + lift; }"),
+                loses);
+    const std::string toggled = "#pragma bounds source\n"
+                                "__device__ float4 faulty(float4 source, bool on = false) { return source + on; }";
+    EXPECT_THAT(failures_of(toggled), testing::IsEmpty());
+    EXPECT_THAT(failures_of(toggled, Menus::Every), loses);
+}
+
+TEST(Properties, CatchAReachThatForgetsAParameter)
+{
+    EXPECT_THAT(failures_of("#pragma reach source 1\n#pragma hint up pixels\n"
+                            "__device__ float4 faulty(Image source, Pixel p, float up = 0)"
+                            "{ return source.sample(p.center + float2(0, up)); }"),
+                testing::ElementsAre(testing::StartsWith("a region = that part of the whole")));
+}
+
+TEST(Snapshots, DifferByAnyPixelBeyondTheToleranceButNotByEqualNans)
+{
+    const float nan = std::numeric_limits<float>::quiet_NaN();
+    const Snapshot a{{2, 1}, {0, 0, 2, 1}, {{nan, 100, 0, 0}, {0, 0, 0, 1}}};
+    const Snapshot b{{2, 1}, {0, 0, 1, 1}, {{nan, 100.5, 0, 0}}};
+    EXPECT_EQ(difference(a, b, b.box, {0.01}), std::nullopt);
+    EXPECT_NE(difference(a, b, b.box, {0.001}), std::nullopt);
+    EXPECT_EQ(difference(a, b, a.box, {0.01}), "1 of 2 pixels differ; (1, 0) is 0 0 0 1, not 0 0 0 0");
+    EXPECT_EQ(difference(a, b, a.box, {0.01, 0.5}), std::nullopt);
+}
+
+} // namespace
+} // namespace pragmatte::test
