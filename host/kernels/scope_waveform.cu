@@ -18,7 +18,10 @@ __global__ void count(Output out, Image samples)
 
 __device__ float4 scope_waveform(Image samples, Image counts, Pixel p)
 {
-    const float3 trace = 1 - exp(sqrt(counts.at(p.x, p.y).rgb()) * -0.5);
+    // A column has few samples, so single counts would be grainy.
+    const float4 beside = counts.at(p.x - 1, p.y) + counts.at(p.x + 1, p.y) + counts.at(p.x, p.y - 1) + counts.at(p.x, p.y + 1);
+    const float4 density = (2 * counts.at(p.x, p.y) + beside) / 6;
+    const float3 trace = 1 - exp(sqrt(density.rgb()) * -0.5);
     // Each trace is a little white, because pure blue is hard to see on black.
     return float4(saturate(trace * 0.7 + (trace.x + trace.y + trace.z) * 0.12), 1);
 }

@@ -74,8 +74,10 @@ std::vector<int> FrameCache::frames() const
 {
     std::vector<int> frames;
     frames.reserve(keys_.size());
-    for (const auto& [frame, key] : keys_)
-        frames.push_back(frame);
+    for (const auto& [frame, key] : keys_) {
+        if (!with_key(key)->failure)
+            frames.push_back(frame);
+    }
     return frames;
 }
 

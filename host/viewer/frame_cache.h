@@ -30,7 +30,7 @@ public:
     void forget_frames();
     void clear();
 
-    /// In order: the frames that have a picture, and those that once had one which is still stored.
+    /// In order: the frames that have a picture and not a failure, and those that once had one which is still stored.
     std::vector<int> frames() const;
     std::vector<int> former_frames() const;
     std::size_t bytes() const { return bytes_; }

@@ -1,4 +1,5 @@
 #include "host/viewer/probe.h"
+#include "host/viewer/route.h"
 #include "host/viewer/scopes.h"
 #include "host/viewer/zoom.h"
 #include "tests/viewer/viewer_support.h"
@@ -270,6 +271,23 @@ TEST_P(Viewing, TheScopesCountWhatTheDisplayGetsOverTheWholeFormat)
 }
 
 ON_EVERY_DEVICE(Viewing);
+
+TEST(Route, APointFollowsTheMatrixNodesOnItsWayToTheViewedNode)
+{
+    Comp comp(*shared_device(DeviceKind::Cpu));
+    comp.image("plate", random_image(1))
+        .node("own", "transform", {"plate"}, R"({"rotate": 30})")
+        .node("moved", "transform", {"own"}, R"({"translate": [5, 1]})")
+        .node("off", "transform", {"moved"}, R"({"scale": 9, "disable": true})")
+        .node("over", "merge", {"plate", "off"})
+        .node("doubled", "reformat", {"over"}, R"({"format": [128, 96]})")
+        .node("aside", "dot", {"plate"});
+    Evaluator evaluator(comp.graph, comp.library);
+    const Point point = matrix_along(evaluator, route_between(comp.graph, "own", "doubled"), 1)({10, 20});
+    EXPECT_NEAR(point.x, 30, 1e-9);
+    EXPECT_NEAR(point.y, 42, 1e-9);
+    EXPECT_THAT(route_between(comp.graph, "aside", "doubled"), testing::IsEmpty());
+}
 
 TEST(Viewport, ZoomingKeepsThePointUnderThePointerStill)
 {

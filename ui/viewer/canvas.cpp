@@ -51,17 +51,24 @@ Canvas::Canvas(const ImRect& area, const Framing& framing, bool hovered, Grip& g
 {
 }
 
+void Canvas::enter(const ToolNode& tool_node)
+{
+    node = &tool_node;
+    to_viewed_ = tool_node.to_viewed;
+    from_viewed_ = to_viewed_.inverse().value_or(Matrix());
+}
+
 ImVec2 Canvas::to_screen(Point point) const
 {
     // Far enough to be off any screen, and near enough for the rasteriser.
     const auto limited = [](double value) { return std::isnan(value) ? 0 : std::clamp(value, -1e6, 1e6); };
-    const Point at = framing_.to_viewport(point);
+    const Point at = framing_.to_viewport(to_viewed_(point));
     return {static_cast<float>(area_.Min.x + limited(at.x)), static_cast<float>(area_.Max.y - limited(at.y))};
 }
 
 Point Canvas::to_picture(ImVec2 position) const
 {
-    return framing_.to_picture({position.x - area_.Min.x, area_.Max.y - position.y});
+    return from_viewed_(framing_.to_picture({position.x - area_.Min.x, area_.Max.y - position.y}));
 }
 
 Point Canvas::rounded(Point point) const
@@ -109,7 +116,7 @@ std::optional<Point> Canvas::handle(const std::string& name, Point at, const Han
     const ImVec2 center = to_screen(at);
     mark(at, style.shape, lit ? color::accent : color::text, held || style.selected);
     if (!style.label.empty())
-        text(center + px(9, -20), style.label, lit ? color::accent : color::text);
+        text(center + px(9, center.y < area_.Min.y + px(24) ? 6 : -20), style.label, lit ? color::accent : color::text);
     landmark("viewer.handle." + name, ImRect(center - px(4, 4), center + px(4, 4)));
 
     if (!held || !held->moved)
@@ -138,8 +145,10 @@ void Canvas::mark(Point at, HandleShape shape, ImU32 ink, bool filled) const
         return;
     }
     const std::vector<ImVec2> points = outline(shape, center);
+    list().AddConvexPolyFilled(points.data(), static_cast<int>(points.size()), color::panel);
     stroke(list(), points, true, ink);
-    list().AddConvexPolyFilled(points.data(), static_cast<int>(points.size()), filled ? ink : with_alpha(ink, 0.2F));
+    if (filled)
+        list().AddConvexPolyFilled(points.data(), static_cast<int>(points.size()), ink);
 }
 
 void Canvas::text(ImVec2 position, std::string_view words, ImU32 ink) const

@@ -21,6 +21,8 @@ struct ToolNode {
     const Parameters& parameters;
     /// Of the node's first input, or else the project's.
     Format input_format;
+    /// From its picture to the viewed one. The canvas applies it.
+    Matrix to_viewed;
 
     /// One step of the current drag; an animated parameter gets a key.
     void set(const std::string& parameter, const std::vector<double>& numbers) const;
@@ -64,6 +66,8 @@ public:
 
     /// Null for the viewer's own overlays; never for a tool.
     const ToolNode* node = nullptr;
+    /// From now on, points are in that node's picture.
+    void enter(const ToolNode& tool_node);
 
     ImVec2 to_screen(Point point) const;
     Point to_picture(ImVec2 position) const;
@@ -98,6 +102,8 @@ public:
 private:
     ImRect area_;
     Framing framing_;
+    Matrix to_viewed_;
+    Matrix from_viewed_;
     bool hovered_;
     Grip& grip_;
 };

@@ -18,7 +18,7 @@ const std::vector<std::string> proxy_names{"Full", "1/2", "1/4", "1/8", "1/16"};
 const std::vector<std::string> zoom_names{"Fit", "12.5%", "25%", "50%", "100%", "200%", "400%", "800%", "1600%"};
 
 /// Below this width the controls take two rows.
-constexpr float one_row_width = 900;
+constexpr float one_row_width = 910;
 constexpr double most_stops = 30;
 
 const ViewDescription& description_of(const Viewer& viewer)
@@ -127,11 +127,10 @@ void draw_comparison(Editor& editor, Viewer& viewer)
 /// At the right end of the row.
 void draw_scale_controls(Viewer& viewer)
 {
-    const float width = 2 * ImGui::GetFrameHeight() + px(58) + px(72) + 4 * px(4);
+    const float width = text_size("NaN").x + px(14) + ImGui::GetFrameHeight() + px(58) + px(72) + 4 * px(4);
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetWindowWidth() - width - px(2)));
-    if (icon_button("viewer.marks", Icon::Warning, "Mark NaN in magenta and infinity in cyan",
-                    viewer.look.mark_bad_pixels))
+    if (toggle_button("viewer.marks", "NaN", "Mark NaN in magenta and infinity in cyan", viewer.look.mark_bad_pixels))
         viewer.look.mark_bad_pixels = !viewer.look.mark_bad_pixels;
     ImGui::SameLine();
     if (icon_button("viewer.overlays", Icon::Eye, "Outlines and handles (Q)", viewer.overlays))
@@ -190,7 +189,7 @@ void draw_viewer_toolbar(Editor& editor, Viewer& viewer)
         end_toolbar();
         begin_toolbar("viewer.toolbar.2");
     }
-    draw_display_menus(editor, viewer, std::max(px(60), (width - px(one_row ? 750 : 345)) / 2));
+    draw_display_menus(editor, viewer, std::max(px(60), (width - px(one_row ? 765 : 360)) / 2));
     toolbar_divider();
     draw_comparison(editor, viewer);
     draw_scale_controls(viewer);

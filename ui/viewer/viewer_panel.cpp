@@ -74,10 +74,11 @@ private:
     {
         follow_current_node();
         parameters_ = tool_op_ && viewer_->overlays ? editor_.parameters_of(tool_name_) : std::nullopt;
-        const std::optional<Format> format = parameters_ ? viewer_->prober.input_format(tool_path_) : std::nullopt;
-        if (!format)
+        const std::optional<HandleSpace> space =
+            parameters_ ? viewer_->prober.handle_space(tool_name_, viewer_->request().node) : std::nullopt;
+        if (!space)
             return std::nullopt;
-        return ToolNode{editor_, tool_name_, *parameters_, *format};
+        return ToolNode{editor_, tool_name_, *parameters_, space->input_format, space->to_viewed};
     }
 
     /// Returns whether the view is being dragged.
@@ -124,6 +125,7 @@ private:
         const bool navigating = navigate();
 
         Canvas canvas(area_, viewer_->framing(), hovered && !navigating, grip_);
+        const std::optional<Point> pointer = hovered ? std::optional(canvas.pointer()) : std::nullopt;
         canvas.list().PushClipRect(area_.Min, area_.Max, true);
         draw_picture(canvas);
         interact(canvas, node);
@@ -134,7 +136,7 @@ private:
         if (viewer_->request() != std::exchange(drawn_, viewer_->request()))
             editor_.mailbox.wake();
         ImGui::SetCursorScreenPos(area_.GetBL());
-        return hovered ? std::optional(canvas.pointer()) : std::nullopt;
+        return pointer;
     }
 
     void draw_picture(const Canvas& canvas)
@@ -160,7 +162,7 @@ private:
         } else if (viewer_->overlays) {
             edit_wipe(canvas, *viewer_);
             if (node) {
-                canvas.node = &*node;
+                canvas.enter(*node);
                 tool_->draw(canvas);
             }
         }

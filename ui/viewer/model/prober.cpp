@@ -1,6 +1,6 @@
 #include "ui/viewer/model/prober.h"
 
-#include "host/evaluate/evaluator.h"
+#include "host/viewer/route.h"
 
 namespace pragmatte {
 namespace {
@@ -11,16 +11,19 @@ std::array<float, 4> probe_scene(const Scene& scene, const ProbeRequest& request
                  {.fusion = scene.fusion, .keep = Keep::Sources, .whole_sources = true, .cancellation = cancellation});
 }
 
-std::optional<Format> first_input_format(const Scene& scene, const std::string& node, int frame)
+HandleSpace find_space(const Scene& scene, const std::string& node, const std::vector<std::string>& route, int frame,
+                       HandleSpace space)
 {
     try {
         Evaluator evaluator(*scene.graph, *scene.library);
-        const Picture& input = evaluator.input(node, 0, frame);
-        return input.connected ? std::optional(input.format) : std::nullopt;
+        if (const Picture& input = evaluator.input(node, 0, frame); input.connected)
+            space.input_format = input.format;
+        if (const Matrix matrix = matrix_along(evaluator, route, frame); matrix.inverse())
+            space.to_viewed = matrix;
     } catch (const std::exception&) {
-        // The viewer and the node show what is wrong.
-        return std::nullopt;
+        // The viewer and the node show what is wrong, and the handles may help to mend it.
     }
+    return space;
 }
 
 } // namespace
@@ -62,22 +65,28 @@ void Prober::sample(const ProbeRequest& request, Answer answer)
     });
 }
 
-std::optional<Format> Prober::input_format(const std::string& node)
+std::optional<HandleSpace> Prober::handle_space(const std::string& node, const std::string& viewed)
 {
     const Scene scene = editor_.scene();
-    if (node != format_node_)
-        format_.reset();
-    else if (scene.revision == format_revision_)
-        return format_;
-    format_node_ = node;
-    format_revision_ = scene.revision;
-    describing_.follow([this, scene, node, frame = editor_.frame](const Cancellation&) {
-        editor_.mailbox.post([this, node, format = first_input_format(scene, node, frame)] {
-            if (node == format_node_)
-                format_ = format.value_or(editor_.project().format);
+    const std::string path = editor_.path_of(node);
+    const std::tuple wanted(path, viewed, editor_.frame, scene.revision);
+    if (wanted == placed_)
+        return space_;
+    if (path != std::get<0>(placed_))
+        space_.reset();
+    placed_ = wanted;
+
+    std::vector<std::string> route = route_between(editor_.graph(), node, editor_.name_in_scope(viewed));
+    for (std::string& step : route)
+        step = editor_.path_of(step);
+    describing_.follow(
+        [this, scene, path, route, frame = editor_.frame, format = editor_.project().format](const Cancellation&) {
+            editor_.mailbox.post([this, path, space = find_space(scene, path, route, frame, {format})] {
+                if (path == std::get<0>(placed_))
+                    space_ = space;
+            });
         });
-    });
-    return format_;
+    return space_;
 }
 
 void Prober::wait() const

@@ -1,7 +1,8 @@
-// Questions about pictures, answered off the UI thread: the probe, samples for the eyedropper and the tools, and the
-// format of a node's input.
+// Questions about pictures, answered off the UI thread: the probe, samples for the eyedropper and the tools, and where
+// a node's handles belong.
 #pragma once
 
+#include "host/geometry/matrix.h"
 #include "host/viewer/probe.h"
 #include "ui/model/editor.h"
 #include "ui/model/worker.h"
@@ -10,12 +11,21 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <tuple>
 
 namespace pragmatte {
 
 struct Reading {
     Box area;
     std::array<float, 4> values{};
+};
+
+/// Where a node's handles belong.
+struct HandleSpace {
+    /// Of its first input, or the project's if it has none.
+    Format input_format;
+    /// From its picture to the viewed one, through the matrix nodes between them. It has an inverse.
+    Matrix to_viewed;
 };
 
 class Prober {
@@ -31,8 +41,8 @@ public:
     void ask(std::function<std::function<void()>(const Scene& scene)> question);
     /// The same, for a probe.
     void sample(const ProbeRequest& request, Answer answer);
-    /// Of the node's first input, or the project's if it has none. Nothing until it is first known.
-    std::optional<Format> input_format(const std::string& node);
+    /// Of a node of the shown graph, seen in the node at that path. Nothing until it is first known.
+    std::optional<HandleSpace> handle_space(const std::string& node, const std::string& viewed);
 
     /// Returns when every answer is in the editor's mailbox.
     void wait() const;
@@ -44,9 +54,9 @@ private:
     std::uint64_t watched_revision_ = 0;
     std::optional<Reading> reading_;
 
-    std::string format_node_;
-    std::uint64_t format_revision_ = 0;
-    std::optional<Format> format_;
+    /// The node's path, the viewed one's, the frame and the revision.
+    std::tuple<std::string, std::string, int, std::uint64_t> placed_;
+    std::optional<HandleSpace> space_;
 
     Worker watching_;
     Worker asking_;

@@ -95,8 +95,7 @@ ViewJob Viewer::wanted_job() const
             .revision = scene.revision,
             .fusion = scene.fusion,
             .request = request(),
-            .scopes = scopes,
-            .time_kernels = editor_.show_kernels};
+            .scopes = scopes};
 }
 
 void Viewer::update(Clock::time_point now)
@@ -114,7 +113,6 @@ void Viewer::update(Clock::time_point now)
         picture_.reset();
         failure_.reset();
         editor_.render_problems.clear();
-        editor_.kernels.clear();
     }
     worker_.set_playhead(transport.playhead());
 
@@ -170,8 +168,6 @@ void Viewer::receive(ViewOutcome outcome)
     const ViewJob& job = outcome.job;
     answered_ = job_ && same_picture(job, *job_) && job.request.quality == job_->request.quality;
     present(outcome.frame);
-    if (job.time_kernels)
-        editor_.kernels = std::move(outcome.kernels);
     if (failure_ && failure_->of_device) {
         const Scene scene = editor_.scene();
         if (&scene.engine->renderer == job.renderer.get())

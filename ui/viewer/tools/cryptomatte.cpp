@@ -1,0 +1,66 @@
+// A click on an object adds it to the matte list, or takes it out again.
+#include "host/cryptomatte/cryptomatte.h"
+#include "host/evaluate/evaluator.h"
+#include "ui/viewer/model/viewer.h"
+#include "ui/viewer/tool.h"
+#include "ui/widgets/controls.h"
+
+namespace pragmatte {
+namespace {
+
+void set_parameter_of(Editor& editor, const std::string& node, const std::string& parameter, const Value& value)
+{
+    editor.edit("Set " + node + "." + parameter,
+                [&](Graph& graph) { graph.nodes.at(node).params.set(parameter, value); });
+}
+
+/// By the time that the answer comes, the node may have changed or gone.
+void toggle_entry(Editor& editor, const std::string& node, const std::string& path, const std::string& entry)
+{
+    const std::optional<Parameters> parameters = editor.parameters_of(node);
+    if (entry.empty())
+        editor.say(Message::Kind::Note, "There is no object at that pixel");
+    else if (editor.path_of(node) == path && parameters && parameters->has("matte_list"))
+        set_parameter_of(editor, node, "matte_list", toggle_matte(parameters->text("matte_list"), entry));
+}
+
+class CryptomatteTool : public ViewerTool {
+public:
+    void draw(Canvas& canvas) override
+    {
+        const std::optional<Drag> click = canvas.drag("pick", true);
+        if (!click || !click->began)
+            return;
+        Editor& editor = canvas.node->editor;
+        const std::shared_ptr<Viewer> viewer = Viewer::of(editor);
+        viewer->prober.ask([&editor, node = canvas.node->name, path = editor.path_of(canvas.node->name),
+                            frame = editor.frame, layer = canvas.node->parameters.text("layer"),
+                            pixel = viewer->probe_at(click->start).area](const Scene& scene) {
+            Evaluator evaluator(*scene.graph, *scene.library);
+            const Picture& source = evaluator.input(path, 0, frame);
+            const std::string entry =
+                pick_matte(scene.engine->renderer, evaluator.stages(), source, layer, pixel.x, pixel.y);
+            return [&editor, node, path, entry] { toggle_entry(editor, node, path, entry); };
+        });
+    }
+
+    bool has_toolbar() const override { return true; }
+
+    void toolbar(const ToolNode& node) override
+    {
+        const bool preview = node.parameters.flag("preview");
+        if (toggle_button("cryptomatte.preview", "Preview", "Show each object in a colour of its own", preview))
+            set_parameter_of(node.editor, node.name, "preview", !preview);
+        ImGui::SameLine();
+        if (toggle_button("cryptomatte.clear", "Clear", "Empty the matte list", false))
+            set_parameter_of(node.editor, node.name, "matte_list", "");
+        toolbar_divider();
+        ImGui::AlignTextToFramePadding();
+        label("Click an object to add it to the matte, and again to remove it", color::dim_text);
+    }
+};
+
+const bool registered = register_viewer_tool<CryptomatteTool>("cryptomatte");
+
+} // namespace
+} // namespace pragmatte
