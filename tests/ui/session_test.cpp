@@ -6,6 +6,7 @@
 #include "tests/support/program.h"
 #include "tests/ui/editor_fixture.h"
 #include "ui/dialogs/model/folder_view.h"
+#include "ui/graph/model/kernel_timer.h"
 #include "ui/model/actions.h"
 #include "ui/model/arrange.h"
 #include "ui/model/group_actions.h"
@@ -154,6 +155,23 @@ TEST_F(Sessions, ProblemsShowOnTheirNodesWithoutBeingViewed)
     EXPECT_THAT(editor().problem_of("plate").value().message, HasSubstr("gone.exr"));
     EXPECT_THAT(editor().problem_of("a").value().message, HasSubstr("b.mix"));
     EXPECT_FALSE(editor().problem_of("soft"));
+}
+
+TEST_F(Sessions, TheOverlayListsFusedNodesEvenWhenTheirResultIsCached)
+{
+    editor().document.reset(graph_of(R"("card": {"op": "ramp"}, "warm": {"op": "grade", "inputs": ["card"]})"));
+    editor().viewed[0] = "warm";
+    editor().show_kernels = true;
+    KernelTimer timer(editor());
+    for (const int frame : {1, 2}) {
+        editor().frame = frame;
+        editor().kernels.clear();
+        run_until(*session, [&] {
+            timer.update();
+            return !editor().kernels.empty();
+        });
+        EXPECT_THAT(editor().kernels.at(0).nodes, testing::UnorderedElementsAre("card", "warm"));
+    }
 }
 
 TEST_F(Sessions, ASavedOperatorIsLoadedAndABrokenSaveKeepsTheLastGoodVersion)

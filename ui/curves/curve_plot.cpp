@@ -213,7 +213,10 @@ void CurvePlot::paint_curve(const SheetCurve& curve) const
     const int samples = std::max(2, static_cast<int>(place_.GetWidth() / px(2)));
     for (int sample = 0; sample <= samples; ++sample) {
         const double frame = range_.low.x + range_.size().x * sample / samples;
-        list.PathLineTo(to_screen({frame, curve.curve.at(frame)}));
+        // An expression is known only where it was sampled.
+        if (!curve.is_expression ||
+            (frame >= curve.curve.keys().front().frame && frame <= curve.curve.keys().back().frame))
+            list.PathLineTo(to_screen({frame, curve.curve.at(frame)}));
     }
     list.PathStroke(curve_color(sheet_, curve), 0, px(3) / 2);
 }

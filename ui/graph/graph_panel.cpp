@@ -1,4 +1,5 @@
 #include "ui/graph/graph_painter.h"
+#include "ui/graph/model/kernel_timer.h"
 #include "ui/graph/node_commands.h"
 #include "ui/graph/search_popup.h"
 #include "ui/model/actions.h"
@@ -20,7 +21,9 @@ constexpr double most_zoom = 2;
 
 class GraphPanel : public Panel {
 public:
-    explicit GraphPanel(Editor& editor) : editor_(editor), search_(editor), thumbnails_(editor, 256) {}
+    explicit GraphPanel(Editor& editor) : editor_(editor), search_(editor), thumbnails_(editor, 256), timer_(editor) {}
+
+    void update() override { timer_.update(); }
 
     void hotkeys() override
     {
@@ -249,6 +252,7 @@ private:
     Editor& editor_;
     SearchPopup search_;
     ThumbnailView thumbnails_;
+    KernelTimer timer_;
     GraphView view_;
     /// Of the groups that were left, by scope.
     std::map<std::string, GraphView> views_;

@@ -15,8 +15,7 @@ std::string describe(const KernelReport& kernel)
                              : kernel.nodes.size() > 1 ? fmt::format("{} nodes fused", kernel.nodes.size())
                                                        : "1 kernel";
     const double milliseconds = kernel.seconds * 1000;
-    return kernel.seconds == 0 ? what + ", cached"
-                               : fmt::format("{}, {:.{}f} ms", what, milliseconds, milliseconds < 10 ? 2 : 0);
+    return fmt::format("{}, {:.{}f} ms", what, milliseconds, milliseconds < 10 ? 2 : 0);
 }
 
 /// One shape around the nodes and the wires between them.

@@ -83,6 +83,9 @@ void paint_problem(const GraphPainter& painter, const NodeBox& box, const NodePr
     if (!painter.editor.selection.contains(box.name))
         outline(painter, box, ink);
     const Point at{box.rect.center().x + 18, box.rect.high.y + 12};
+    const ImRect ground =
+        painter.view.to_screen(Rect{at - Point{9, 8}, at + Point{painter.shows_text() ? column_pitch - 27 : 9, 8}});
+    painter.list.AddRectFilled(ground.Min, ground.Max, blend(color::canvas, ink, 0.12f), painter.scaled(4));
     draw_icon(painter.list, Icon::Warning, painter.view.to_screen(at), painter.scaled(13), ink);
     if (painter.shows_text())
         painter.text({at + Point{11, -8}, at + Point{11 + column_pitch - 40, 8}}, problem.message, ink, Font::Small, 0);
@@ -111,8 +114,8 @@ void paint_node(const GraphPainter& painter, const NodeBox& box)
     if (const bool lit = is_hovered(painter, box, Hit::Kind::Outlet); lit || (!box.feeds && painter.view.zoom >= 0.3))
         painter.arrow(box.outlet(), box.outlet() + Point{0, 9}, lit ? color::accent : color::faint_text);
     if (box.is_group)
-        list.AddRectFilled(place.Min + ImVec2(painter.scaled(5), -painter.scaled(4)),
-                           place.Max - ImVec2(painter.scaled(5), painter.scaled(10)), blend(color::canvas, hue, 0.34f),
+        list.AddRectFilled(place.Min + ImVec2(painter.scaled(5), -painter.scaled(6)),
+                           place.Max - ImVec2(painter.scaled(5), painter.scaled(10)), blend(color::canvas, hue, 0.5f),
                            rounding);
     list.AddRectFilled(place.Min, place.Max, body, rounding);
     if (painter.shows_text() && box.shape != NodeShape::Dot)

@@ -68,9 +68,9 @@ private:
         ImGui::PushStyleColor(ImGuiCol_FrameBg, IM_COL32_BLACK_TRANS);
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(5, 2));
         if (std::exchange(editor_.rename_request, false))
-            focus_field("properties.name");
+            focus_field("header.name");
         std::string name = node;
-        const bool renamed = text_field("properties.name", name, width);
+        const bool renamed = text_field("header.name", name, width);
         ImGui::PopStyleVar();
         ImGui::PopStyleColor();
         ImGui::PopFont();
@@ -104,21 +104,20 @@ private:
     void draw_buttons(const std::string& node)
     {
         if (can_enter(editor_, node)) {
-            if (icon_button("properties.enter", Icon::Right, "Enter the group"))
+            if (icon_button("header.enter", Icon::Right, "Enter the group"))
                 enter_current(editor_);
         } else if (form_.op && !form_.op->file.empty() && !form_.op->native) {
-            if (icon_button("properties.source", Icon::Code, "Edit the source: " + form_.op->file))
+            if (icon_button("header.source", Icon::Code, "Edit the source: " + form_.op->file))
                 edit_source(editor_, form_.op->file);
         } else {
             ImGui::Dummy({ImGui::GetFrameHeight(), 1});
         }
         ImGui::SameLine(0, 0);
-        if (icon_button("properties.reset", Icon::Reset, "Reset all parameters"))
+        if (icon_button("header.reset", Icon::Reset, "Reset all parameters"))
             editor_.edit("Reset " + node, [&](Graph& graph) { graph.nodes.at(node).params = Value::Object{}; });
         ImGui::SameLine(0, 0);
         const std::string path = editor_.path_of(node);
-        if (icon_button("properties.view", Icon::Eye, "Show in the viewer (1)",
-                        editor_.viewed.at(editor_.shown) == path))
+        if (icon_button("header.view", Icon::Eye, "Show in the viewer (1)", editor_.viewed.at(editor_.shown) == path))
             editor_.viewed.at(editor_.shown) = path;
     }
 

@@ -1,13 +1,15 @@
 #include "ui/widgets/landmarks.h"
 
+#include <map>
 #include <optional>
+#include <string>
 #include <utility>
 
 namespace pragmatte {
 namespace {
 
 struct Report {
-    Value::Object landmarks;
+    std::map<std::string, Value> landmarks;
     Value facts = Value::Object{};
 };
 
@@ -23,7 +25,7 @@ bool reporting()
 void landmark(std::string_view name, const ImRect& place)
 {
     if (report)
-        report->landmarks.emplace_back(name, Value::Array{place.Min.x, place.Min.y, place.Max.x, place.Max.y});
+        report->landmarks.emplace(name, Value::Array{place.Min.x, place.Min.y, place.Max.x, place.Max.y});
 }
 
 void landmark(std::string_view name)
@@ -46,7 +48,8 @@ void begin_report()
 Value end_report()
 {
     Report done = std::exchange(report, std::nullopt).value_or(Report());
-    return Value::Object{{"landmarks", std::move(done.landmarks)}, {"facts", std::move(done.facts)}};
+    return Value::Object{{"landmarks", Value::Object(done.landmarks.begin(), done.landmarks.end())},
+                         {"facts", std::move(done.facts)}};
 }
 
 } // namespace pragmatte

@@ -14,7 +14,7 @@ namespace pragmatte {
 namespace {
 
 constexpr double stub_length = 15;
-constexpr double stub_pitch = 30;
+constexpr double stub_pitch = 60;
 
 using BoxIndex = std::unordered_map<std::string_view, int>;
 

@@ -23,18 +23,22 @@ double intensity_of(const std::vector<double>& numbers)
     return std::max({1.0, numbers[0], numbers[1], numbers[2]});
 }
 
-std::array<float, 3> shown_color(const std::vector<double>& numbers)
+std::array<float, 3> shown_color(const std::vector<double>& numbers, double intensity)
 {
     std::array<float, 3> shown{};
     for (std::size_t index = 0; index < shown.size(); ++index)
-        shown[index] =
-            static_cast<float>(std::pow(std::max(numbers[index], 0.0) / intensity_of(numbers), 1 / display_gamma));
+        shown[index] = static_cast<float>(std::pow(std::max(numbers[index], 0.0) / intensity, 1 / display_gamma));
     return shown;
 }
 
 void draw_picker(const ParameterRow& row)
 {
-    std::array<float, 3> shown = shown_color(row.value.numbers);
+    // The brightness that the picker stands for must not change under a drag.
+    float& intensity = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("intensity"), 1);
+    if (!ImGui::IsAnyMouseDown())
+        intensity = static_cast<float>(intensity_of(row.value.numbers));
+    const double brightness = intensity;
+    std::array<float, 3> shown = shown_color(row.value.numbers, brightness);
     ImGui::SetNextItemWidth(px(220));
     if (ImGui::ColorPicker3("##picker", shown.data(),
                             ImGuiColorEditFlags_PickerHueBar | ImGuiColorEditFlags_NoSidePreview |
@@ -42,8 +46,7 @@ void draw_picker(const ParameterRow& row)
                                 ImGuiColorEditFlags_NoLabel)) {
         std::vector<double> numbers = row.value.numbers;
         for (std::size_t index = 0; index < shown.size(); ++index)
-            numbers[index] =
-                std::round(std::pow(shown[index], display_gamma) * intensity_of(row.value.numbers) * 1e4) / 1e4;
+            numbers[index] = std::round(std::pow(shown[index], display_gamma) * brightness * 1e4) / 1e4;
         row.set_numbers(numbers, Change::Dragged);
     }
     landmark(row.name() + ".picker");
@@ -56,7 +59,7 @@ void draw_swatch(const ParameterRow& row, float width)
     if (ImGui::InvisibleButton(name.c_str(), {width, ImGui::GetFrameHeight()}))
         ImGui::OpenPopup(name.c_str());
     landmark(name);
-    const std::array<float, 3> shown = shown_color(row.value.numbers);
+    const std::array<float, 3> shown = shown_color(row.value.numbers, intensity_of(row.value.numbers));
     const ImRect place(ImGui::GetItemRectMin() + px(0, 1), ImGui::GetItemRectMax() - px(2, 1));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(place.Min, place.Max, ImGui::GetColorU32(ImVec4(shown[0], shown[1], shown[2], 1)), px(4));
