@@ -43,6 +43,8 @@ struct PixelsOfTile {
 
     static constexpr int spacing = tile_width / count;
     static constexpr int threads = spacing * tile_height;
+    /// With one pixel to a thread only other threads hide the wait for memory, so registers are rationed. 0 is no rule.
+    static constexpr int resident_blocks = count == 1 ? 4 : 0;
 
     /// The first pixel.
     int x, y;
@@ -123,7 +125,8 @@ struct PixelsOfTile {
 } // namespace pragmatte
 
 #define PRAGMATTE_FUSED_ENTRY(region)                                                                                  \
-    extern "C" __global__ void __launch_bounds__(Pixels::threads) fused(const __grid_constant__ Arguments a)           \
+    extern "C" __global__ void __launch_bounds__(Pixels::threads, Pixels::resident_blocks)                             \
+        fused(const __grid_constant__ Arguments a)                                                                     \
     {                                                                                                                  \
         const Pixels pixels(region);                                                                                   \
         if (pixels.x < region.r && pixels.y < region.t)                                                                \

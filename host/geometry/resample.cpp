@@ -15,13 +15,25 @@ namespace {
 /// A path is straight between these, which is within half a pixel for a quarter turn of an HD frame.
 constexpr int shutter_steps = 32;
 
+/// The kernel's short cuts, for one affine matrix.
+enum class Method { General, WholePixels, Interpolation };
+
 /// How the kernel takes a warp.
 struct Sampling {
     /// Without those that are singular, which add black.
     std::vector<Mapping> mappings;
     int count = 1;
-    bool whole_pixels = false;
+    Method method = Method::General;
 };
+
+/// Whether an inverse has no perspective, and shrinks nothing.
+bool is_plain(const Matrix& backward)
+{
+    constexpr double rounding = 1e-9;
+    const auto [x, y, depth] = backward.rows;
+    return depth[0] == 0 && depth[1] == 0 && std::abs(depth[2] - 1) < rounding &&
+           std::max(std::hypot(x[0], x[1]), std::hypot(y[0], y[1])) < 1 + rounding;
+}
 
 Sampling plan_sampling(const Warp& warp, const Box& source)
 {
@@ -29,11 +41,15 @@ Sampling plan_sampling(const Warp& warp, const Box& source)
     const auto whole = matrices.size() == 1 ? as_whole_pixel_move(matrices.front()) : std::nullopt;
     if (whole)
         matrices = {*whole};
-    Sampling sampling{.count = static_cast<int>(matrices.size()), .whole_pixels = whole.has_value()};
+    Sampling sampling{.count = static_cast<int>(matrices.size())};
     const double radius = whole ? 0 : radius_of(warp.filter.value_or(Filter::Impulse));
     for (const Matrix& matrix : matrices)
         if (const auto inverse = matrix.inverse())
             sampling.mappings.push_back({matrix, *inverse, radius});
+    if (whole)
+        sampling.method = Method::WholePixels;
+    else if (sampling.count == 1 && !sampling.mappings.empty() && is_plain(sampling.mappings.front().backward))
+        sampling.method = Method::Interpolation;
     return sampling;
 }
 
@@ -74,7 +90,7 @@ Picture apply_warp(const NodeContext& context, const Picture& source, const Warp
         .set_numbers("to_y", {first.rows[1].begin(), first.rows[1].end()})
         .set_numbers("to_depth", {first.rows[2].begin(), first.rows[2].end()})
         .set("filter", static_cast<int>(warp.filter.value_or(Filter::Impulse)))
-        .set("whole_pixels", sampling.whole_pixels ? 1 : 0)
+        .set("method", static_cast<int>(sampling.method))
         .set("most_taps", affordable_taps(source.box, box))
         .set("matrices", static_cast<int>(sampling.mappings.size()))
         .set("weight", 1.0 / sampling.count);

@@ -4,31 +4,46 @@
 
 #include "../../ops/transform/filter_menu.cuh"
 
-// The first matrix comes as three rows, and `further` has three rows for each of the others. `whole_pixels` is a
-// number because it depends on numbers: as a toggle it would compile.
-__device__ float4 warp(Image source, Table further, Pixel p, float3 to_x = 0, float3 to_y = 0, float3 to_depth = 0,
-                       int matrices = 1, float weight = 1, int filter = 0, int most_taps = 64, int whole_pixels = 0)
-{
-    const float3 center(p.center, 1);
-    if (whole_pixels)
-        return source.at(to_int(floor(dot(to_x, center))), to_int(floor(dot(to_y, center))));
+/// The rows of a matrix from the result to the source.
+struct Inverse {
+    float3 x, y, depth;
+};
 
+/// Any perspective, shrinking and motion. `further` has three rows for each matrix after the first.
+static PRAGMATTE_COLD_PATH float4 in_general(const Image& source, Table further, float2 center, Inverse to, int matrices,
+                                             Filter filter, int most_taps)
+{
+    const float3 place(center, 1);
     float4 sum = 0;
     PRAGMATTE_NO_UNROLL
     for (int i = 0; i < matrices; ++i) {
-        if (i > 0) {
-            to_x = further.row(3 * i - 3).xyz();
-            to_y = further.row(3 * i - 2).xyz();
-            to_depth = further.row(3 * i - 1).xyz();
-        }
-        const float depth = dot(to_depth, center);
+        if (i > 0)
+            to = {further.row(3 * i - 3).xyz(), further.row(3 * i - 2).xyz(), further.row(3 * i - 1).xyz()};
+        const float depth = dot(to.depth, place);
         if (depth > 0) {
             const float nearness = 1 / depth;
-            const float2 position = float2(dot(to_x, center), dot(to_y, center)) * nearness;
-            const float2 dx = (float2(to_x.x, to_y.x) - position * to_depth.x) * nearness;
-            const float2 dy = (float2(to_x.y, to_y.y) - position * to_depth.y) * nearness;
-            sum += resample(source, Filter(filter), position, dx, dy, most_taps);
+            const float2 position = float2(dot(to.x, place), dot(to.y, place)) * nearness;
+            const float2 dx = (float2(to.x.x, to.y.x) - position * to.depth.x) * nearness;
+            const float2 dy = (float2(to.x.y, to.y.y) - position * to.depth.y) * nearness;
+            sum += resample(source, filter, position, dx, dy, most_taps);
         }
     }
-    return sum * weight;
+    return sum;
+}
+
+// `method` is the host's Method. It depends on numbers, so it is no menu, which would compile.
+__device__ float4 warp(Image source, Table further, Pixel p, float3 to_x = 0, float3 to_y = 0, float3 to_depth = 0,
+                       int matrices = 1, float weight = 1, int filter = 0, int most_taps = 64, int method = 0)
+{
+    constexpr int whole_pixels = 1, interpolation = 2;
+    const float2 position(dot(to_x, float3(p.center, 1)), dot(to_y, float3(p.center, 1)));
+    if (method == interpolation && !resampling::is_lanczos(Filter(filter))) {
+        // A turned row crosses the source's, and the CPU cannot foresee that.
+        source.prefetch(position + float2(to_x.y, to_y.y) * 6);
+        return resampling::interpolated(source, Filter(filter), position);
+    }
+    if (method == whole_pixels)
+        return resampling::interpolated(source, Filter::Impulse, position);
+    return in_general(Image(source), further, p.center, {to_x, to_y, to_depth}, matrices, Filter(filter), most_taps) *
+           weight;
 }

@@ -66,7 +66,9 @@ public:
     {
         const Storage& stored = layout_.storage;
         const int2 last = first + (count - 1) * stride;
-        if (holds(first) && holds(last))
+        const int2 low(max(stored.box.x, layout_.limits.x), max(stored.box.y, layout_.limits.y));
+        const int2 high(min(stored.box.r, layout_.limits.r), min(stored.box.t, layout_.limits.t));
+        if ((first.x >= low.x) & (first.y >= low.y) & (last.x < high.x) & (last.y < high.y))
             return storage::weighted_sum(stored, first, count, stride, across, up, type_);
         float4 sum(0.0f);
         PRAGMATTE_NO_UNROLL
@@ -80,20 +82,34 @@ public:
         return sum;
     }
 
+    /// A hint that the image will soon be read there.
+    PRAGMATTE_INLINE void prefetch([[maybe_unused]] float2 position) const
+    {
+#ifndef __CUDACC__
+        if (!is_near(position.x) || !is_near(position.y))
+            return;
+        const int2 pixel(position);
+        const int bytes = type_ == PixelType::Float ? 16 : type_ == PixelType::Uint8 ? 4 : 8;
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<size_t>(layout_.storage.pixels) +
+                                                         layout_.storage.index(pixel.x, pixel.y) * bytes));
+#endif
+    }
+
 private:
     static constexpr int most_taps = 32;
-
-    PRAGMATTE_INLINE bool holds(int2 pixel) const
-    {
-        return layout_.storage.box.contains(pixel.x, pixel.y) && layout_.limits.contains(pixel.x, pixel.y);
-    }
 
     static PRAGMATTE_INLINE int limit(int value, int low, int high)
     {
         return value < low ? low : value > high ? high : value;
     }
-    static PRAGMATTE_INLINE bool is_near(float value) { return value > -16777216.0f && value < 16777216.0f; }
-    static PRAGMATTE_INLINE int floor_to_int(float value) { return int(value) - (float(int(value)) > value); }
+    static PRAGMATTE_INLINE bool is_near(float value)
+    {
+        return value > -16777216.0f && value < 16777216.0f;
+    }
+    static PRAGMATTE_INLINE int floor_to_int(float value)
+    {
+        return int(value) - (float(int(value)) > value);
+    }
 
     /// A weight of 0 ignores `b`, so that a NaN does not spread to the pixels beside it.
     static PRAGMATTE_INLINE float4 between(float4 a, float4 b, float weight)

@@ -10,6 +10,7 @@
 #define PRAGMATTE_INLINE __device__ __forceinline__
 #define PRAGMATTE_UNROLL _Pragma("unroll")
 #define PRAGMATTE_NO_UNROLL _Pragma("unroll 1")
+#define PRAGMATTE_COLD_PATH __device__ __forceinline__
 #define PRAGMATTE_BUILTIN(name) ::name
 #else
 #define PRAGMATTE_INLINE inline __attribute__((always_inline))
@@ -19,6 +20,8 @@
 #define PRAGMATTE_UNROLL _Pragma("GCC unroll 32")
 #endif
 #define PRAGMATTE_NO_UNROLL _Pragma("GCC unroll 1")
+// Inlined, a long path that is seldom taken would push the usual one's values out of the CPU's few registers.
+#define PRAGMATTE_COLD_PATH __attribute__((noinline))
 #define PRAGMATTE_BUILTIN(name) __builtin_##name
 #define __device__
 #define __global__

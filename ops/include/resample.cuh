@@ -12,6 +12,13 @@ enum class Filter : int { Impulse, Bilinear, Box, Lanczos4, Lanczos6, Cubic, Key
 
 namespace resampling {
 
+using storage::all_lanes, storage::Lanes, storage::to_float4, storage::where_less;
+
+PRAGMATTE_INLINE bool is_lanczos(Filter filter)
+{
+    return filter == Filter::Lanczos4 || filter == Filter::Lanczos6;
+}
+
 PRAGMATTE_INLINE float radius_of(Filter filter)
 {
     if (filter == Filter::Impulse || filter == Filter::Box)
@@ -34,18 +41,22 @@ public:
     {
     }
 
-    /// At a distance `d` of up to 1.
-    template <class T>
-    PRAGMATTE_INLINE T inner(T d) const
+    /// At distances that are not negative.
+    PRAGMATTE_INLINE Lanes at(Lanes d) const
     {
-        return (d * (2 - 1.5f * b_ - c_) + (2 * b_ + c_ - 3)) * d * d + (1 - b_ / 3);
+        const Lanes inner = (d * (2 - 1.5f * b_ - c_) + (2 * b_ + c_ - 3)) * d * d + (1 - b_ / 3);
+        const Lanes rest = where_less(d, all_lanes(2), 2 - d, all_lanes(0));
+        return where_less(d, all_lanes(1), inner, (rest * (b_ / 6 + c_) - c_) * rest * rest);
     }
 
-    /// At a distance of 2 - `rest`, with `rest` up to 1.
-    template <class T>
-    PRAGMATTE_INLINE T outer(T rest) const
+    /// At the four pixels around a position that is `fraction` past the centre of the second.
+    PRAGMATTE_INLINE float4 around(float fraction) const
     {
-        return (rest * (b_ / 6 + c_) - c_) * rest * rest;
+        const Lanes cubes{-b_ / 6 - c_, 2 - 1.5f * b_ - c_, 1.5f * b_ + c_ - 2, b_ / 6 + c_};
+        const Lanes squares{b_ / 2 + 2 * c_, 2 * b_ + c_ - 3, 3 - 2.5f * b_ - 2 * c_, -c_};
+        const Lanes slopes{-b_ / 2 - c_, 0, b_ / 2 + c_, 0};
+        const Lanes start{b_ / 6, 1 - b_ / 3, b_ / 6, 0};
+        return to_float4(((cubes * fraction + squares) * fraction + slopes) * fraction + start);
     }
 
 private:
@@ -63,30 +74,28 @@ PRAGMATTE_INLINE float sinc(float x)
     return near_zero * (whole == 0 ? 1.0f : (int(whole) & 1 ? -rest : rest) / x);
 }
 
-PRAGMATTE_INLINE float weight(Filter filter, float offset)
+PRAGMATTE_INLINE Lanes weights_at(Filter filter, Lanes offsets)
 {
-    const float d = scalar::abs(offset);
+    const Lanes d = where_less(offsets, all_lanes(0), -offsets, offsets);
     const float radius = radius_of(filter);
     if (radius < 1)
-        return 1;
+        return all_lanes(1);
     if (filter == Filter::Bilinear)
-        return d < 1 ? 1 - d : 0.0f;
-    if (filter == Filter::Lanczos4 || filter == Filter::Lanczos6)
-        return d < radius ? sinc(d) * sinc(d * (1 / radius)) : 0.0f;
-    const Spline spline(filter);
-    return d < 1 ? spline.inner(d) : d < 2 ? spline.outer(2 - d) : 0.0f;
+        return where_less(d, all_lanes(1), 1 - d, all_lanes(0));
+    if (!is_lanczos(filter))
+        return Spline(filter).at(d);
+    const auto lanczos = [=](float x) { return sinc(x) * sinc(x * (1 / radius)); };
+    return where_less(d, all_lanes(radius), Lanes{lanczos(d[0]), lanczos(d[1]), lanczos(d[2]), lanczos(d[3])},
+                      all_lanes(0));
 }
 
 /// The weights of the two or four pixels around a position that is `fraction` past the centre of the one before it.
 PRAGMATTE_INLINE float4 weights_around(Filter filter, float fraction)
 {
-    const float rest = 1 - fraction;
     if (filter == Filter::Bilinear)
-        return {rest, fraction, 0, 0};
-    const Spline spline(filter);
-    if (filter == Filter::Cubic)
-        return {spline.inner(fraction), spline.inner(rest), 0, 0};
-    return {spline.outer(rest), spline.inner(fraction), spline.inner(rest), spline.outer(fraction)};
+        return {1 - fraction, fraction, 0, 0};
+    const float4 weights = Spline(filter).around(fraction);
+    return filter == Filter::Cubic ? float4(weights.y, weights.z, 0, 0) : weights;
 }
 
 /// The pixels under a filter of any width, along one axis.
@@ -117,11 +126,9 @@ struct Taps {
     /// Of four taps from `tap` on; 0 after the last.
     PRAGMATTE_INLINE float4 weights(Filter filter, int tap) const
     {
-        float4 result;
-        PRAGMATTE_UNROLL
-        for (int i = 0; i < 4; ++i)
-            result[i] = tap + i < count ? weight(filter, offset + step * float(tap + i)) : 0.0f;
-        return result;
+        const Lanes taps = Lanes{0, 1, 2, 3} + float(tap);
+        return to_float4(
+            where_less(taps, all_lanes(float(count)), weights_at(filter, taps * step + offset), all_lanes(0)));
     }
 };
 
@@ -152,6 +159,27 @@ PRAGMATTE_INLINE float4 widened(const Image& image, Filter filter, float2 positi
     return sum / total;
 }
 
+constexpr float far = 16777216;
+
+PRAGMATTE_INLINE bool is_near(float2 position)
+{
+    return (scalar::abs(position.x) < far) & (scalar::abs(position.y) < far);
+}
+
+/// With a filter at its own width that is no Lanczos.
+PRAGMATTE_INLINE float4 interpolated(const Image& image, Filter filter, float2 position)
+{
+    if (!is_near(position))
+        return float4(0.0f);
+    if (radius_of(filter) < 1)
+        return image.at(int(scalar::floor(position.x)), int(scalar::floor(position.y)));
+    const float2 before = floor(position - 0.5f);
+    const float2 fraction = position - 0.5f - before;
+    const int radius = int(radius_of(filter));
+    return image.weighted(int2(before) + (1 - radius), 2 * radius, 1, weights_around(filter, fraction.x),
+                          weights_around(filter, fraction.y));
+}
+
 } // namespace resampling
 
 /// The image at `position`, which moves by `dx` and `dy` from one output pixel to the next. A position that is not
@@ -159,26 +187,15 @@ PRAGMATTE_INLINE float4 widened(const Image& image, Filter filter, float2 positi
 PRAGMATTE_INLINE float4 resample(const Image& image, Filter filter, float2 position, float2 dx, float2 dy,
                                  int most_taps = 64)
 {
-    constexpr float far = 16777216;
-    if (!(scalar::abs(position.x) < far && scalar::abs(position.y) < far))
-        return float4(0.0f);
+    using namespace resampling;
     const float2 squared_width = dx * dx + dy * dy;
     // Rounding must not widen the filter of a plain rotation.
     constexpr float one = 1.002f;
-    const bool shrinks = squared_width.x > one || squared_width.y > one;
-    if (filter == Filter::Impulse || (filter == Filter::Box && !shrinks))
-        return image.at(int(scalar::floor(position.x)), int(scalar::floor(position.y)));
-
-    if (shrinks || filter == Filter::Lanczos4 || filter == Filter::Lanczos6) {
-        const float2 width(scalar::sqrt(squared_width.x), scalar::sqrt(squared_width.y));
-        return resampling::widened(image, filter, position, select(squared_width > one, min(width, far), 1.0f),
-                                   most_taps);
-    }
-    const float2 before = floor(position - 0.5f);
-    const float2 fraction = position - 0.5f - before;
-    const int radius = int(resampling::radius_of(filter));
-    return image.weighted(int2(before) + (1 - radius), 2 * radius, 1, resampling::weights_around(filter, fraction.x),
-                          resampling::weights_around(filter, fraction.y));
+    const bool widens = filter != Filter::Impulse && (squared_width.x > one || squared_width.y > one);
+    if (!is_near(position) || !(widens || is_lanczos(filter)))
+        return interpolated(image, filter, position);
+    const float2 width(scalar::sqrt(squared_width.x), scalar::sqrt(squared_width.y));
+    return widened(image, filter, position, select(squared_width > one, min(width, far), 1.0f), most_taps);
 }
 
 } // namespace pragmatte

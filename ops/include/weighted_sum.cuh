@@ -9,9 +9,29 @@ namespace pragmatte::storage {
 // The CPU cannot vectorise across pixels that each read somewhere else, so it works on a pixel's components at once.
 #ifdef __CUDACC__
 using Lanes = float4;
+
+PRAGMATTE_INLINE Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise)
+{
+    return select(a < b, then, otherwise);
+}
 #else
 using Lanes = float __attribute__((vector_size(16)));
+
+PRAGMATTE_INLINE Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise)
+{
+    return a < b ? then : otherwise;
+}
 #endif
+
+PRAGMATTE_INLINE Lanes all_lanes(float value)
+{
+    return Lanes{value, value, value, value};
+}
+
+PRAGMATTE_INLINE float4 to_float4(Lanes lanes)
+{
+    return {lanes[0], lanes[1], lanes[2], lanes[3]};
+}
 
 template <class Codec>
 PRAGMATTE_INLINE Lanes load_lanes(const Four<typename Codec::Stored>& p)
@@ -36,7 +56,7 @@ PRAGMATTE_INLINE float4 weighted_sum(const Storage& stored, int2 first, int2 cou
                     along += load_lanes<Codec>(line[row * row_step + column * stride.x]) * across[column];
             sum += along * up[row];
         }
-    return {sum[0], sum[1], sum[2], sum[3]};
+    return to_float4(sum);
 }
 
 PRAGMATTE_INLINE float4 weighted_sum(const Storage& stored, int2 first, int2 count, int2 stride, float4 across,
