@@ -23,12 +23,9 @@ target_link_libraries(pragmatte_library
             PkgConfig::OpenEXR PkgConfig::OpenColorIO PkgConfig::freetype PkgConfig::harfbuzz
             Boost::context ${CMAKE_DL_LIBS})
 
-foreach(folder IN ITEMS cuda cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
-endforeach()
-if(PRAGMATTE_EDITOR AND EXISTS ${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt)
+add_subdirectory(cuda)
+add_subdirectory(cli)
+if(PRAGMATTE_EDITOR)
     add_subdirectory(ui)
 endif()
 include(cmake/install.cmake)

@@ -26,7 +26,8 @@ def blur_reduced(task: Task) -> Iterator[Way]:
     cv2.setNumThreads(task.threads)
     plate, sigma = task.inputs[0], task.settings["sigma"]
     height, width, _ = plate.shape
-    factor = max((n for n in range(2, 1 + int(sigma / 3)) if width % n == height % n == 0), default=1)
+    # Past 1/16 there is no time left to save.
+    factor = max((n for n in range(2, 17) if 2.5 * n <= sigma and width % n == height % n == 0), default=1)
     if factor == 1:
         return
     # With a rim of one pixel, which holds the plate's own edges for the blur to repeat.
