@@ -38,12 +38,13 @@ std::string ProgramBuilder::add(const Call& call)
 std::string ProgramBuilder::source_of(const Instance& instance, std::size_t number)
 {
     // The unnamed namespace lets the compiler drop every function once it is inlined.
-    std::string text = fmt::format("#line 1 \"generated\"\nnamespace pragmatte::{} {{ namespace {{ namespace op_{} {{\n",
-                                   namespace_of(instance.precision), number);
+    std::string text =
+        fmt::format("#line 1 \"generated\"\nnamespace pragmatte::{} {{ namespace {{ namespace op_{} {{\n",
+                    namespace_of(instance.precision), number);
     const auto& inputs = instance.op->definition.inputs;
     for (std::size_t i = 0; i < inputs.size() && instance.op->source.uses_connected; ++i)
-        text += fmt::format("constexpr bool host_connected_{} = {};\n", inputs[i].name,
-                            (instance.connected >> i & 1) != 0);
+        text +=
+            fmt::format("constexpr bool host_connected_{} = {};\n", inputs[i].name, (instance.connected >> i & 1) != 0);
     return text + "PRAGMATTE_BEGIN_OPERATOR\n" + instance.op->source.text + "\nPRAGMATTE_END_OPERATOR\n}}}\n";
 }
 

@@ -33,8 +33,9 @@ std::string shell_word(const std::string& word)
 
 std::string script_of(const Snapshot& snapshot, std::span<const FarmTask> tasks, const SlurmSettings& settings)
 {
-    std::vector<std::string> command{settings.program,     "render",   snapshot.graph_file, "--relative-to",
-                                     snapshot.relative_to, "--cont", "--device", settings.device == DeviceKind::Cuda ? "cuda" : "cpu"};
+    std::vector<std::string> command{
+        settings.program,     "render", snapshot.graph_file, "--relative-to",
+        snapshot.relative_to, "--cont", "--device",          settings.device == DeviceKind::Cuda ? "cuda" : "cpu"};
     for (const std::string& folder : snapshot.plugin_folders)
         command.insert(command.end(), {"--plugins", folder});
     command.insert(command.end(), settings.render_flags.begin(), settings.render_flags.end());

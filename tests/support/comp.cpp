@@ -39,10 +39,8 @@ StageId add_source(const NodeContext& context, int number)
             for (int x = box.x; x < box.r; ++x)
                 values = std::ranges::copy(image.at(int(x / scale), int(y / scale)), values).out;
     };
-    const Task task{.name = "memory",
-                    .settings = Hasher().add(number).add(context.scale).finish(),
-                    .is_source = true,
-                    .run = fill};
+    const Task task{
+        .name = "memory", .settings = Hasher().add(number).add(context.scale).finish(), .is_source = true, .run = fill};
     return context.stages.add({context.name, scaled(image.box, context.scale), task});
 }
 

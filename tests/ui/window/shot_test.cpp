@@ -1,0 +1,146 @@
+#include "host/graph/graph_file.h"
+#include "tests/support/image_files.h"
+#include "tests/support/program.h"
+#include "tests/ui/driver/editor_window.h"
+#include "tests/ui/editor_fixture.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace pragmatte::test {
+namespace {
+
+constexpr Format shot_format{240, 160};
+
+/// The corners of a screen at frame 1, out of order. It moves by (3, 2) a frame.
+constexpr Point markers[] = {{170, 110}, {50, 40}, {60, 120}, {180, 35}};
+
+Color plate(int frame, int x, int y)
+{
+    double light = 0.1;
+    for (const Point& marker : markers) {
+        const Point offset = Point{x + 0.5 - 3 * (frame - 1), y + 0.5 - 2 * (frame - 1)} - marker;
+        light += 0.8 * std::exp(-dot(offset, offset) / 18);
+    }
+    return {light, light, light, 1};
+}
+
+class Shot : public WindowTest {
+protected:
+    std::string write_graph(std::string_view nodes, int last_frame) const
+    {
+        Graph graph = graph_of(nodes);
+        graph.project.set("format", Value::Array{shot_format.width, shot_format.height});
+        graph.project.set("frames", Value::Array{1, last_frame});
+        return folder.write("shot.pmat", to_text(graph));
+    }
+
+    static ScreenPoint on_picture(EditorWindow& window, Point point)
+    {
+        return window.at("viewer.image", point.x / shot_format.width, 1 - point.y / shot_format.height);
+    }
+
+    static void view(EditorWindow& window, const std::string& node)
+    {
+        window.click("node." + node);
+        window.press("1");
+        window.wait_for("viewer.settled", true);
+    }
+
+    static void draw_rectangle(EditorWindow& window, Point from, Point to)
+    {
+        window.click("roto.rectangle");
+        window.drag(on_picture(window, from), on_picture(window, to));
+    }
+
+    TestImage save_and_render(EditorWindow& window, int frame) const
+    {
+        window.press("ctrl+s");
+        window.wait_for("document.modified", false);
+        EXPECT_TRUE(succeeded(run_pragmatte({"render", folder / "shot.pmat", "-F", std::to_string(frame), "--device",
+                                             GetParam() == DeviceKind::Cuda ? "cuda" : "cpu"})));
+        return load_image(folder / fmt::format("out.{}.exr", frame)).image;
+    }
+};
+
+/// Whether a channel is `inside` in the box and `outside` around it, but for the pixels that a pointer can be off by.
+testing::AssertionResult fills(const TestImage& image, int channel, const Box& box, double inside, double outside)
+{
+    for (int y = 0; y < shot_format.height; ++y)
+        for (int x = 0; x < shot_format.width; ++x) {
+            const int depth = std::min({x - box.x, box.r - 1 - x, y - box.y, box.t - 1 - y});
+            const double value = image.at(x, y)[channel];
+            if (std::abs(depth + 0.5) > 2 && std::abs(value - (depth > 0 ? inside : outside)) > 1e-3)
+                return testing::AssertionFailure() << fmt::format("{} at {}, {}", value, x, y);
+        }
+    return testing::AssertionSuccess();
+}
+
+TEST_P(Shot, AShapeKeyedOnTwoFramesAndMovedByAHandleRendersHalfWayBetween)
+{
+    EditorWindow window(folder, GetParam(),
+                        {write_graph(R"("matte": {"op": "roto"},
+        "move": {"op": "transform", "inputs": ["matte"], "params": {"center": [120, 80]}},
+        "out": {"op": "write", "inputs": ["move"], "params": {"file": "out.#.exr"}})",
+                                     11)});
+    view(window, "matte");
+    draw_rectangle(window, {20, 30}, {80, 100});
+    window.press("End");
+    window.wait_for("editor.frame", 11);
+    window.drag(on_picture(window, {50, 60}), on_picture(window, {150, 60}));
+
+    view(window, "move");
+    window.drag(window.at("viewer.handle.translate"), on_picture(window, {130, 110}));
+    // Half of the shape's 100 pixels, and all of the handle's (10, 30).
+    EXPECT_TRUE(fills(save_and_render(window, 6), 3, {80, 60, 140, 130}, 1, 0));
+}
+
+TEST_P(Shot, AScreenIsReplacedAsTheManualSays)
+{
+    for (int frame = 1; frame <= 6; ++frame)
+        save_image(folder / fmt::format("plate.{}.exr", frame),
+                   make_image([&](int x, int y) { return plate(frame, x, y); }, shot_format.box(), shot_format));
+    EditorWindow window(folder, GetParam(),
+                        {write_graph(R"(
+        "plate": {"op": "read", "params": {"file": "plate.#.exr"}, "at": [0, 0]},
+        "tracks": {"op": "tracker", "inputs": ["plate"], "at": [0, 80]},
+        "picture": {"op": "constant", "params": {"color": [0.9, 0, 0, 1]}, "at": [300, 0]},
+        "finger": {"op": "roto", "at": [300, 160]},
+        "comp": {"op": "merge", "inputs": ["tracks"], "mask": "finger", "params": {"invert_mask": true}, "at": [0, 160]},
+        "out": {"op": "write", "inputs": ["comp"], "params": {"file": "out.#.exr"}, "at": [0, 240]})",
+                                     6)});
+    view(window, "tracks");
+    for (const Point& marker : markers)
+        window.click(on_picture(window, marker));
+    window.press("v");
+    window.wait_for("editor.frame", 6);
+    window.wait_for("tracker.running", false);
+    window.click("tracker.export");
+    window.click("tracker.export.CornerPin: insert on the four tracks");
+    window.drag(window.at("input.corner_pin1.0"), window.at("node.picture"));
+    window.drag(window.at("input.comp.1"), window.at("node.corner_pin1"));
+
+    view(window, "comp");
+    window.click("node.finger");
+    draw_rectangle(window, {120, 20}, {140, 90});
+
+    const TestImage result = save_and_render(window, 6);
+    const Point shift{15, 10};
+    const Point middle = Point{115, 76} + shift;
+    const auto red_at = [&](Point point) {
+        const Color color = result.at(static_cast<int>(point.x), static_cast<int>(point.y));
+        return color[0] - color[1];
+    };
+    for (const Point& marker : markers) {
+        EXPECT_NEAR(red_at(lerp(marker + shift, middle, 0.06)), 0.9, 1e-3);
+        EXPECT_NEAR(red_at(lerp(marker + shift, middle, -0.06)), 0, 1e-3);
+    }
+    EXPECT_NEAR(red_at({130, 80}), 0, 1e-3);
+    EXPECT_NEAR(red_at({130, 100}), 0.9, 1e-3);
+}
+
+ON_EVERY_DEVICE(Shot);
+
+} // namespace
+} // namespace pragmatte::test
