@@ -22,7 +22,7 @@ protected:
     Point lowest_corner_at(int frame)
     {
         editor.frame = frame;
-        return bounds_of(roto()->outlines().at(0)).first;
+        return bounds_of(roto()->outlines().at(0))[0];
     }
 
 private:

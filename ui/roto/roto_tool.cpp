@@ -109,11 +109,15 @@ public:
     }
 
 private:
-    /// A node without shapes starts with the pen.
+    /// It starts on the top shape, or without shapes with the pen.
     RotoEditor& open(const ToolNode& node)
     {
-        if (!std::exchange(roto_, RotoEditor::of(node.editor)) && roto_->shapes().empty())
+        if (std::exchange(roto_, RotoEditor::of(node.editor)))
+            return *roto_;
+        if (roto_->shapes().empty())
             mode_ = Mode::Bezier;
+        else if (!roto_->selected())
+            roto_->select(roto_->shapes().size() - 1);
         return *roto_;
     }
 

@@ -1,4 +1,5 @@
 // A roto node's shapes in the properties panel: a list with the top shape first, and the selected one's properties.
+#include "ui/model/operator_search.h"
 #include "ui/model/parameter_edits.h"
 #include "ui/properties/parameter_widget.h"
 #include "ui/roto/model/roto_editor.h"
@@ -116,7 +117,7 @@ void draw_property(RotoEditor& roto, const ParameterDefinition& property, int fr
     const Drive drive =
         drive_of(components_of(Node{.params = roto.shapes()[*roto.selected()].properties}, property).front(), frame);
 
-    const float room = draw_label(property.label, property.help, width) - ImGui::GetFrameHeight();
+    const float room = draw_label(title_of(property), property.help, width) - ImGui::GetFrameHeight();
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         const std::string_view axis = numbers.size() == 1 ? "" : i == 0 ? "x" : "y";
         const Change change = number_field(
@@ -138,7 +139,8 @@ void draw_follow_menu(RotoEditor& roto, const Graph& graph, float width)
     for (const auto& [name, node] : graph.nodes)
         if (node.op == "tracker")
             entries.push_back(name);
-    const float room = draw_label("Follow", "Keys the shape's transform from a tracker's tracks.", width);
+    const float room = draw_label("Follow", "Keys the shape's transform from a tracker's tracks.", width) -
+                       ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
     if (const auto picked = menu("shape.follow", "Choose a tracker", entries, room))
         roto.follow(*picked == 0 ? std::string() : entries[*picked]);
 }

@@ -157,7 +157,7 @@ private:
         const double frame = node.editor.frame;
         const Point position = keys.contains(frame) ? keys.at(frame) : to_point(node.parameters.numbers(name));
         const bool known = keys.empty() || (frame >= keys.begin()->first && frame <= keys.rbegin()->first);
-        const ImU32 ink = left_out_[track] ? color::faint_text : known ? color::good : color::error;
+        const ImU32 ink = left_out_[track] ? color::faint_text : known ? color::accent : color::error;
 
         std::vector<Point> trail;
         for (const auto& key : keys)
