@@ -32,15 +32,29 @@ void run_commands(const std::string& script, const ScratchFolder& folder)
     }
 }
 
-TEST(Manual, FollowingTheTutorialGivesTheShippedHalation)
+void follow(const std::string& page, const ScratchFolder& folder)
 {
-    const ScratchFolder folder;
-    for (const CodeBlock& block : code_blocks(source_path("docs/tutorial.md"))) {
+    for (const CodeBlock& block : code_blocks(source_path(page))) {
         if (block.language == "sh")
             ASSERT_NO_FATAL_FAILURE(run_commands(block.text, folder));
         else
             folder.write(block.file, block.text);
     }
+}
+
+TEST(Manual, TheFirstCompRendersAndTheReadmesOperatorAppliesToIt)
+{
+    const ScratchFolder folder;
+    ASSERT_NO_FATAL_FAILURE(follow("docs/getting-started.md", folder));
+    ASSERT_NO_FATAL_FAILURE(follow("README.md", folder));
+    run_commands("pragmatte op run tint.cu bright.png -o tinted.png", folder);
+    EXPECT_THAT(folder.files(), testing::IsSupersetOf({"first.0001.png", "first.0003.png", "tinted.png"}));
+}
+
+TEST(Manual, FollowingTheTutorialGivesTheShippedHalation)
+{
+    const ScratchFolder folder;
+    ASSERT_NO_FATAL_FAILURE(follow("docs/tutorial.md", folder));
     EXPECT_THAT(folder.files(), testing::IsSupersetOf({"tinted.png", "spread.png", "my_halation_test.png"}));
 
     Comp comp(*shared_device(DeviceKind::Cpu));
