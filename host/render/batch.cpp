@@ -129,7 +129,7 @@ private:
         FrameJob& job = *waiting_.front();
         if (!in_flight_.empty())
             start.previous = in_flight_.back()->finished();
-        job.start(std::move(start));
+        job.start(threads_, std::move(start));
         bytes_in_flight_ += job.peak_bytes();
         in_flight_.push_back(std::move(waiting_.front()));
         waiting_.pop_front();
@@ -148,6 +148,7 @@ private:
     PassContext pass_;
     Conclusion conclusion_;
     SharedStages shared_;
+    ThreadPool threads_{most_in_flight()};
     std::size_t bytes_in_flight_ = 0;
     std::deque<std::unique_ptr<FrameJob>> waiting_;
     std::deque<std::unique_ptr<FrameJob>> in_flight_;

@@ -106,11 +106,11 @@ void FrameJob::share(std::vector<bool> is_shared)
         options_.computed_whole = nullptr;
 }
 
-void FrameJob::start(Start start)
+void FrameJob::start(ThreadPool& threads, Start start)
 {
     // The thread lets go of the earlier frames' futures, which would otherwise chain up over the whole batch.
-    finished_ =
-        std::async(std::launch::async, [this, start = std::move(start)]() mutable { run(Start(std::move(start))); });
+    finished_ = threads.start(
+        std::packaged_task<void()>([this, start = std::move(start)]() mutable { run(Start(std::move(start))); }));
 }
 
 void FrameJob::run(const Start& start)

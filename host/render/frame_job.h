@@ -2,6 +2,7 @@
 // thread, and runs on a thread of its own in between.
 #pragma once
 
+#include "host/base/thread_pool.h"
 #include "host/render/batch.h"
 #include "host/render/schedule.h"
 #include "host/render/strips.h"
@@ -52,7 +53,7 @@ public:
         /// The frame before this one.
         std::shared_future<void> previous;
     };
-    void start(Start start);
+    void start(ThreadPool& threads, Start start);
     /// Ready once its pixels are computed, or have failed.
     const std::shared_future<void>& computed() const { return computed_; }
     /// Ready once its files are complete, or have failed.

@@ -39,7 +39,8 @@ Color colors(const Place& at)
     const Color wall{u * u * shade + grain, (0.05F + 0.6F * v) * shade, (0.7F - 0.7F * u) * shade + grain, 1};
     const Color disc{0.75F - 0.2F * at.across() + glint, 0.25F + 0.2F * at.up() + glint, 0.05F + glint, 1};
     // The first plate is a background that fades at the top; the others are elements with a faint surround.
-    const float wall_alpha = at.number == 0 ? std::min(1.0F, 4 * (1 - v)) : std::max(0.0F, 0.6F - v);
+    const float wall_alpha =
+        at.number == 0 ? std::min(1.0F, 4 * (1 - v)) : std::max(0.0F, 2 * std::abs(0.5F - v) - 0.3F);
     Color color;
     for (std::size_t channel = 0; channel < color.size(); ++channel)
         color[channel] = std::lerp(wall[channel] * wall_alpha, disc[channel], at.disc());

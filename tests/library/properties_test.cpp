@@ -33,8 +33,8 @@ const std::map<std::string, std::string_view> held_parameters{
     {"roto", R"({"shapes": [{"ellipse": [30, 20, 140, 100], "feather": 6}]})"},
     {"shuffle", R"({"map": {"R": "A:depth.Z", "G": "A:B", "A": 0.5}})"},
     {"text", R"({"message": "Frame {frame}", "size": 30, "margin": 4})"},
-    {"tracker", R"({"mode": 1, "track1": {"keys": [[0, [50, 50]], [9, [70, 62]]]}, "track2": 0, "track3": 0,
-                    "track4": 0, "reference_frame": 0, "motionblur": 0})"},
+    {"tracker", R"({"mode": 1, "track1": {"keys": [[0, [50, 50]], [9, [70, 62]]]}, "track2": [150, 40],
+                    "track3": [140, 110], "track4": [30, 100], "reference_frame": 0, "motionblur": 0})"},
     {"transform", R"({"motionblur": 0})"},
 };
 
