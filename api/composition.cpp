@@ -109,8 +109,8 @@ int Composition::last_frame() const
 Frame Composition::render(const std::string& node, const RenderSettings& settings) const
 {
     const double time = settings.frame ? *finite("the frame", *settings.frame).number() : first_frame();
-    if (!(settings.scale > 0 && settings.scale <= 1))
-        throw Error(fmt::format("the scale is {}, but it must be above 0 and at most 1", settings.scale));
+    if (const double divisor = 1 / settings.scale; !(divisor >= 1 && std::abs(divisor - std::round(divisor)) < 1e-9))
+        throw Error(fmt::format("the scale is {}, but it must be 1 over a whole number, such as 0.5", settings.scale));
     Engine::State& engine = state_->engine.state();
     Evaluator evaluator(state_->graph, engine.library(), settings.scale);
     const Picture& picture = evaluator.picture(node, time);

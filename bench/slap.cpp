@@ -92,7 +92,10 @@ public:
 
 private:
     static std::vector<float> rgb(float color, float alpha) { return {color, color, color, alpha}; }
-    static ImageBuf frame(OIIO::TypeDesc type) { return ImageBuf({frame_format.width, frame_format.height, 4, type}); }
+    static ImageBuf frame(const OIIO::TypeDesc& type)
+    {
+        return ImageBuf({frame_format.width, frame_format.height, 4, type});
+    }
 
     static void grade(ImageBuf& to, const ImageBuf& from, Grade grade)
     {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <map>
 #include <span>
@@ -99,5 +100,7 @@ bool register_command(const std::string& name, const std::string& summary, Comma
 
 int main(int count, char** arguments)
 {
+    // Some farm managers pass it on ignored, which hides how the compiler or FFmpeg ended.
+    std::signal(SIGCHLD, SIG_DFL);
     return static_cast<int>(pragmatte::dispatch({arguments + 1, arguments + count}));
 }

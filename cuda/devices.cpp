@@ -39,13 +39,4 @@ std::unique_ptr<Device> open_device(std::string_view choice)
     }
 }
 
-bool can_compile_for_cuda()
-{
-    try {
-        return !cuda_compiler_version().empty();
-    } catch (const DeviceError&) {
-        return false;
-    }
-}
-
 } // namespace pragmatte

@@ -20,9 +20,6 @@ std::vector<std::string> describe_cuda_devices();
 /// Such as `NVRTC 13.0`. Throws DeviceError with the reason if it cannot be loaded.
 std::string cuda_compiler_version();
 
-/// Whether NVRTC can be loaded. It needs no GPU.
-bool can_compile_for_cuda();
-
 /// Compiles to machine code for a compute capability (90 is sm_90). Throws Error if the program does not compile.
 std::string compile_for_cuda(const Program& program, int architecture = 90);
 

@@ -27,5 +27,5 @@ private:
 /// Declares the member `member` of a struct with a `library`: a pointer to `function`. CUDA's headers turn some names
 /// into versioned ones with macros, which have expanded by the time that the name is quoted.
 #define PRAGMATTE_IMPORT(member, function)                                                                             \
-    std::add_pointer_t<decltype(function)> member =                                                                    \
+    std::add_pointer_t<decltype(function)> member /* NOLINT(bugprone-macro-parentheses): a name */ =                   \
         reinterpret_cast<std::add_pointer_t<decltype(function)>>(library.symbol(PRAGMATTE_QUOTE(function)))

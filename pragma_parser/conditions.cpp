@@ -64,7 +64,7 @@ std::optional<std::string> comparison(Header& header, const Word& subject, std::
     }
     std::string left = subject.text;
     std::erase_if(left, [](char c) { return c == '(' || c == ')'; });
-    const std::string text = fmt::format("{} {} {}", left, relation, *right);
+    std::string text = fmt::format("{} {} {}", left, relation, *right);
     if (about_inputs || component_count(parameter->type) <= 1)
         return text;
     return fmt::format("{}({})", relation == "!=" ? "any" : "all", text);

@@ -69,6 +69,8 @@ struct ParameterDefinition {
     bool common = false;
     /// Marked `export` in a VEX signature or by the pragma.
     bool exported = false;
+    /// Until it is set it follows keys or an expression inside a group, so its default stands for nothing.
+    bool driven = false;
     Location location;
 
     bool has(Hint hint) const;

@@ -161,6 +161,7 @@ void add_layer_parameters(Header& header)
     for (const LayerPragma& layer : header.layers) {
         if (!header.find_input(layer.input.text)) {
             std::vector<std::string> inputs;
+            inputs.reserve(header.definition.inputs.size());
             for (const InputDefinition& input : header.definition.inputs)
                 inputs.push_back(input.name);
             header.sources.fail(layer.input.place, fmt::format("no input \"{}\"{}", layer.input.text,

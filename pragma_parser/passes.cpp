@@ -340,6 +340,7 @@ ImageReference get_image(const Header& header, std::string_view name, Place plac
     const std::optional<ImageReference> image = find_image(header, name);
     if (!image) {
         std::vector<std::string> names;
+        names.reserve(header.definition.inputs.size());
         for (const InputDefinition& input : header.definition.inputs)
             names.push_back(input.name);
         for (const Assignment& stage : header.stages)

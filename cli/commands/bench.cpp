@@ -67,7 +67,7 @@ class Bench : public Command {
                      int frame) const
     {
         Evaluator evaluator(graph, library);
-        const std::vector<RenderTarget> targets = targets_of(evaluator, graph, node, frame);
+        const std::vector<RenderTarget> targets = targets_of(evaluator, node, frame);
         std::vector<KernelReport> steps;
         Timing timing = time_runs(renderer.device(), [&] {
             steps = time_kernels(renderer, evaluator.stages(), targets, flags.fusion());
@@ -77,7 +77,7 @@ class Bench : public Command {
 
         const auto whole_frame = [&] {
             Evaluator fresh(graph, library);
-            const std::vector<RenderTarget> outputs = targets_of(fresh, graph, node, frame);
+            const std::vector<RenderTarget> outputs = targets_of(fresh, node, frame);
             renderer.render(fresh.stages(), outputs, {.fusion = flags.fusion(), .keep = Keep::Sources});
         };
         timing.wall = median_of_runs([&] { return wall_milliseconds(whole_frame); }, runs_);

@@ -34,10 +34,12 @@ class Check : public Command {
 
     std::vector<int> frames(const Project& project) const
     {
+        if (ranges_.empty())
+            return project.frames();
         std::string ranges;
         for (const std::string& range : ranges_)
             ranges += (ranges.empty() ? "" : ",") + range;
-        return parse_frames(ranges_.empty() ? fmt::format("{}-{}", project.first_frame, project.last_frame) : ranges);
+        return parse_frames(ranges);
     }
 };
 

@@ -13,11 +13,9 @@ namespace pragmatte {
 namespace {
 
 /// The shell has done the expanding, so a path from the command line is text.
-Node file_node(const std::string& op, std::string path)
+Node file_node(const std::string& op, const std::string& path)
 {
-    for (std::size_t at = 0; (at = path.find("${", at)) != std::string::npos; at += 3)
-        path.insert(at, "$");
-    return {.op = op, .params = Value::Object{{"file", path}}};
+    return {.op = op, .params = Value::Object{{"file", escape_variables(path)}}};
 }
 
 /// The frames of the first sequence or movie, if there is one.
@@ -92,7 +90,8 @@ class OpRun : public Command {
 
         for (const std::string& assignment : sets_)
             apply_override(graph, library,
-                           assignment.find('.') < assignment.find('=') ? assignment : name + "." + assignment);
+                           assignment.find('.') < assignment.find('=') ? assignment
+                                                                       : fmt::format("{}.{}", name, assignment));
         flags.apply_to_project(graph);
         return graph;
     }

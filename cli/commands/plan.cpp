@@ -35,7 +35,7 @@ class ShowPlan : public Command {
             nodes = {node_or_first_write(graph, library, node_)};
         std::vector<RenderTarget> targets;
         for (const std::string& node : nodes)
-            for (const RenderTarget& target : targets_of(evaluator, graph, node, frame))
+            for (const RenderTarget& target : targets_of(evaluator, node, frame))
                 targets.push_back(target);
         print(evaluator.stages(), targets);
         return ExitStatus::Success;

@@ -53,6 +53,7 @@ class Submit : public Command {
 
         const Snapshot snapshot = make_snapshot(graph, library, new_job_folder());
         std::vector<SlurmJob> jobs;
+        jobs.reserve(plan.passes.size());
         for (const auto& tasks : plan.passes)
             jobs.push_back(make_job(snapshot, static_cast<int>(jobs.size()) + 1, tasks, settings_));
         if (dry_run_) {

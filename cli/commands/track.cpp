@@ -129,7 +129,8 @@ class Track : public Command {
     {
         Graph graph = load_graph(tracked.file);
         graph.nodes.try_emplace(node_, tracked.nodes.at(node_)).first->second.params = tracked.nodes.at(node_).params;
-        write_file(graph.file, to_text(graph, library));
+        if (const auto backup = save_graph(graph.file, graph, library))
+            fmt::print("Saving drops comments, so the file as it was is kept in {}\n", *backup);
         fmt::print("Saved the tracks of {} in {}\n", node_, graph.file);
         if (export_.empty() || !complete)
             return;
@@ -144,7 +145,7 @@ class Track : public Command {
             node.params.erase(parameter);
         for (const auto& [parameter, value] : *made.params.object())
             node.params.set(parameter, value);
-        write_file(graph.file, to_text(graph, library));
+        save_graph(graph.file, graph, library);
         fmt::print("Saved {} in {}\n", name, graph.file);
     }
 };

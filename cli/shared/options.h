@@ -49,8 +49,6 @@ public:
     /// Nothing is parsed: the arguments are for another program.
     void pass_through() { passes_through_ = true; }
 
-    const std::vector<Option>& all() const { return options_; }
-
     /// Sets the variables from the arguments that follow `command`. Returns false if it printed the help instead.
     /// Throws UsageError.
     bool parse(const std::string& command, const std::string& summary, std::span<const std::string> arguments) const;

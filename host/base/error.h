@@ -27,10 +27,29 @@ private:
     std::string cause_;
 };
 
+/// Runs `work`, and has its Error name the node unless it names one already.
+template <class Work>
+auto naming_node(const std::string& node, const Work& work)
+{
+    try {
+        return work();
+    } catch (const NodeError&) {
+        throw;
+    } catch (const Error& problem) {
+        throw NodeError(node, problem.what());
+    }
+}
+
 /// The device or its memory failed, so the same work may succeed elsewhere.
 class DeviceError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+};
+
+/// The work was too large. The device is as good as it was.
+class OutOfMemory : public DeviceError {
+public:
+    using DeviceError::DeviceError;
 };
 
 } // namespace pragmatte

@@ -40,6 +40,15 @@ fs::path find_resources()
     throw Error(fmt::format("the installation is incomplete: there is no share/pragmatte above {}", file.string()));
 }
 
+/// False on a failure, with the reason in errno.
+bool put_bytes(const std::string& path, std::string_view bytes)
+{
+    File file(std::fopen(path.c_str(), "abe"), std::fclose);
+    return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+           std::fflush(file.get()) == 0 && (fsync(fileno(file.get())) == 0 || errno == EINVAL) &&
+           std::fclose(file.release()) == 0;
+}
+
 } // namespace
 
 std::string read_file(const std::string& path, std::size_t size_limit)
@@ -92,12 +101,48 @@ void AtomicFile::commit()
 
 void write_file(const std::string& path, std::string_view bytes)
 {
-    AtomicFile target(path);
-    File file(std::fopen(target.temporary_path().c_str(), "wbe"), std::fclose);
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-        std::fclose(file.release()) != 0)
+    std::error_code ignored;
+    const fs::file_status old = fs::status(path, ignored);
+    // Devices and pipes cannot be replaced.
+    if (fs::is_other(old) || path == "/dev/stdout" || path == "/dev/stderr") {
+        if (!put_bytes(path, bytes))
+            fail("write", path);
+        return;
+    }
+    if (fs::exists(old) && access(path.c_str(), W_OK) != 0)
         fail("write", path);
+    AtomicFile target(fs::is_symlink(path, ignored) && fs::exists(old) ? fs::canonical(path, ignored).string() : path);
+    if (!put_bytes(target.temporary_path(), bytes))
+        fail("write", path);
+    if (fs::exists(old))
+        fs::permissions(target.temporary_path(), old.permissions(), ignored);
     target.commit();
+}
+
+bool file_exists(const std::string& path)
+{
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
+bool file_has_content(const std::string& path)
+{
+    std::error_code problem;
+    return fs::file_size(path, problem) > 0 && !problem;
+}
+
+std::optional<fs::file_time_type> modification_time(const std::string& path)
+{
+    std::error_code missing;
+    const auto time = fs::last_write_time(path, missing);
+    return missing ? std::nullopt : std::optional(time);
+}
+
+std::string absolute_path(const std::string& path)
+{
+    std::error_code problem;
+    const fs::path whole = fs::absolute(path, problem);
+    return problem ? path : whole.lexically_normal().string();
 }
 
 std::string resource_path(std::string_view relative)

@@ -1,6 +1,7 @@
 // Whole files, and where the program's own are. Paths are UTF-8 strings of bytes, whatever the locale.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,8 +30,16 @@ private:
     std::string temporary_;
 };
 
-/// Writes atomically. Throws Error.
+/// Writes atomically and durably. A file that is there keeps its permissions and the links to it, and one that is
+/// read-only is refused. Throws Error.
 void write_file(const std::string& path, std::string_view bytes);
+
+bool file_exists(const std::string& path);
+/// Whether a file is there and not empty, as a farm manager's placeholder is.
+bool file_has_content(const std::string& path);
+/// Nothing if there is no such file.
+std::optional<std::filesystem::file_time_type> modification_time(const std::string& path);
+std::string absolute_path(const std::string& path);
 
 /// A path inside the installed `share/pragmatte`, which mirrors the source tree: `ops/include`, `assets`, and so on.
 std::string resource_path(std::string_view relative);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <sstream>
 #include <unordered_set>
@@ -52,6 +53,44 @@ std::string without_trailing_commas(std::string_view original)
     return text;
 }
 
+// JSON is UTF-8, and paths need not be. A stray byte is written as the private character U+10FE00 plus its value, which
+// is these two bytes and two more.
+constexpr std::string_view stray_prefix = "\xF4\x8F";
+
+/// The length of the UTF-8 character that the text starts with; 0 if it starts with none.
+std::size_t character_length(std::string_view text)
+{
+    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
+    const int lead = byte(0);
+    const std::size_t length = lead < 0x80 ? 1 : lead < 0xC2 || lead > 0xF4 ? 0 : std::countl_one(std::uint8_t(lead));
+    for (std::size_t at = 1; at < length; ++at)
+        if ((byte(at) & 0xC0) != 0x80)
+            return 0;
+    const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
+    const bool no_character = (lead == 0xED && byte(1) >= 0xA0) || (lead == 0xF4 && byte(1) >= 0x90);
+    return overlong || no_character ? 0 : length;
+}
+
+std::string hide_stray_bytes(std::string_view text)
+{
+    std::string hidden;
+    for (std::size_t length = 0; !text.empty(); text.remove_prefix(std::max<std::size_t>(length, 1))) {
+        length = character_length(text);
+        hidden += length > 0 ? text.substr(0, length) : stray_prefix;
+        if (const auto stray = static_cast<unsigned char>(text[0]); length == 0)
+            hidden += {static_cast<char>(0xB8 | stray >> 6), static_cast<char>(0x80 | (stray & 0x3F))};
+    }
+    return hidden;
+}
+
+std::string restore_stray_bytes(std::string text)
+{
+    for (auto at = text.find(stray_prefix); at != std::string::npos; at = text.find(stray_prefix, at + 1))
+        if (text[at + 2] == '\xBA' || text[at + 2] == '\xBB')
+            text.replace(at, 4, 1, static_cast<char>((text[at + 2] & 3) << 6 | (text[at + 3] & 0x3F)));
+    return text;
+}
+
 /// Builds a Value from the parser's events.
 class Builder final : public Json::json_sax_t {
 public:
@@ -71,7 +110,7 @@ public:
     bool number_integer(number_integer_t number) override { return add(static_cast<double>(number)); }
     bool number_unsigned(number_unsigned_t number) override { return add(static_cast<double>(number)); }
     bool number_float(double number, const std::string&) override { return add(number); }
-    bool string(std::string& text) override { return add(std::move(text)); }
+    bool string(std::string& text) override { return add(restore_stray_bytes(std::move(text))); }
     bool binary(binary_t&) override { return false; }
     bool start_object(std::size_t) override { return open(Value::Object{}); }
     bool start_array(std::size_t) override { return open(Value::Array{}); }
@@ -146,7 +185,7 @@ private:
 
 std::string quote(const std::string& text)
 {
-    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+    return Json(hide_stray_bytes(text)).dump();
 }
 
 void append(std::string& out, const Value& value)
@@ -184,6 +223,14 @@ Value parse_json(std::string_view text, std::string_view origin)
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw Error(fmt::format("{}: the file is UTF-16: save it as UTF-8", origin));
     return Builder(text, origin).build();
+}
+
+bool has_comments(std::string_view json)
+{
+    for (std::size_t at = 0; at < json.size(); at = std::max(skip_string_or_comment(json, at), at + 1))
+        if (json[at] == '/')
+            return true;
+    return false;
 }
 
 std::string to_json(const Value& value)

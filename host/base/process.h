@@ -21,7 +21,7 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
 
 /// Starts a program on these descriptors as its standard input, output and error, and returns its id. Throws Error.
 int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams);
-/// Returns a status as in ProcessResult.
+/// Returns a status as in ProcessResult. One that is lost, because SIGCHLD is ignored, counts as a failure.
 int wait_for_process(int child);
 
 /// Where the PATH has a program.

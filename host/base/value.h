@@ -54,7 +54,9 @@ private:
 /// Accepts a BOM, comments and trailing commas. Throws Error with `origin`, the line and the column.
 Value parse_json(std::string_view text, std::string_view origin);
 
-/// On one line. Numbers read back exactly; NaN and infinity become null.
+bool has_comments(std::string_view json);
+
+/// On one line. Numbers and texts read back exactly, even bytes that are not UTF-8; NaN and infinity become null.
 std::string to_json(const Value& value);
 
 } // namespace pragmatte

@@ -29,7 +29,7 @@ public:
                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))
     {
         if (memory_ == MAP_FAILED)
-            throw DeviceError("there is no memory for the stacks of a kernel's threads");
+            throw OutOfMemory("there is no memory for the stacks of a kernel's threads");
         madvise(memory_, count * spacing, MADV_NOHUGEPAGE);
     }
     ~Stacks() { munmap(memory_, count_ * spacing); }

@@ -96,7 +96,7 @@ Memory BlockPool::allocate(std::size_t size)
     const std::size_t rounded = size_class(size);
     void* memory = state_->take(rounded);
     if (!memory)
-        throw DeviceError(fmt::format("out of memory: cannot get another {} MB", (rounded >> 20) + 1));
+        throw OutOfMemory(fmt::format("out of memory: cannot get another {} MB", (rounded >> 20) + 1));
     state_->meter.add(std::int64_t(rounded));
     return {static_cast<std::byte*>(memory),
             [state = state_, rounded](std::byte* block) { state->give_back(block, rounded); }};

@@ -27,7 +27,7 @@ public:
     /// `obtain` returns null when there is no more.
     BlockPool(std::function<void*(std::size_t size)> obtain, std::function<void(void*, std::size_t size)> release);
 
-    /// Throws DeviceError.
+    /// Throws OutOfMemory.
     Memory allocate(std::size_t size);
     const MemoryMeter& meter() const;
 

@@ -67,7 +67,7 @@ public:
     virtual std::size_t total_memory() const = 0;
     virtual DeviceCounters counters() const = 0;
 
-    /// Both throw DeviceError when memory runs out. Host memory is the kind that this device copies fastest.
+    /// Both throw OutOfMemory. Host memory is the kind that this device copies fastest.
     virtual Memory allocate(std::size_t size) = 0;
     virtual Memory allocate_host(std::size_t size) = 0;
     /// Both come after the launches made so far, and return when the copy is complete.

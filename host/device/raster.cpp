@@ -38,7 +38,7 @@ Raster Raster::allocate(Device& device, const Box& box, PixelType type, int comp
 {
     Raster raster{box.empty() ? Box{} : box, type, components, nullptr};
     if (raster.bytes() > device.total_memory())
-        throw DeviceError(fmt::format("an image of {} × {} pixels does not fit in the {} MB of {}", box.width(),
+        throw OutOfMemory(fmt::format("an image of {} × {} pixels does not fit in the {} MB of {}", box.width(),
                                       box.height(), device.total_memory() >> 20, device.name()));
     if (!box.empty())
         raster.buffer = std::make_shared<Buffer>(device, raster.bytes());

@@ -14,9 +14,6 @@
 namespace pragmatte {
 namespace {
 
-/// Time nodes in a row multiply the times that are asked for, so a short graph could ask without end.
-constexpr std::size_t most_pictures = 1'000'000;
-
 using NodeEntry = std::pair<const std::string, Node>;
 
 /// A node at a time.
@@ -44,11 +41,7 @@ template <class Work>
 auto at_node(const std::string& node, Work work)
 {
     try {
-        return work();
-    } catch (const NodeError&) {
-        throw;
-    } catch (const Error& problem) {
-        throw NodeError(node, problem.what());
+        return naming_node(node, work);
     } catch (const ParseError& problem) {
         throw NodeError(node, problem.what());
     }

@@ -2,6 +2,7 @@
 
 #include "host/stage/reads.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -43,12 +44,9 @@ StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel ke
         const auto raster = [&](StageId stage) {
             if (stage == own_stage)
                 return output;
-            // An image that is passed twice may be needed in two regions.
-            RasterArgument largest;
-            for (std::size_t i = 0; i < inputs.size(); ++i)
-                if (inputs[i].stage == stage && context.inputs[i].box.area() > largest.box.area())
-                    largest = context.inputs[i].argument(Access::Read);
-            return largest;
+            const auto input =
+                std::find_if(inputs.begin(), inputs.end(), [&](const TaskInput& one) { return one.stage == stage; });
+            return stage == no_stage ? RasterArgument{} : context.inputs[input - inputs.begin()].argument(Access::Read);
         };
         launch->run(context.device, raster, &context.cancellation);
     };

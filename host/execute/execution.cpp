@@ -212,6 +212,8 @@ Raster Execution::run_on_device(const Step& step)
             options_.report->push_back({kind_of(step, stages_), nodes_of(step, stages_), resources_.device.time(work)});
         else
             work();
+    } catch (const OutOfMemory& failure) {
+        throw OutOfMemory(fmt::format("node \"{}\": {}", stages_[step.result()].node, failure.what()));
     } catch (const DeviceError& failure) {
         throw DeviceError(fmt::format("{}: {}", name_nodes(under_way_, stages_), failure.what()));
     }
@@ -260,8 +262,8 @@ Raster Execution::allocate(StageId id) const
             Raster::allocate(resources_.device, schedule_.regions[id], stages_[id].type, stages_[id].components);
         resources_.cache.make_room(resources_.device, raster.bytes(), resources_.memory_budget);
         return raster;
-    } catch (const DeviceError& failure) {
-        throw DeviceError(fmt::format("node \"{}\": {}", stages_[id].node, failure.what()));
+    } catch (const OutOfMemory& failure) {
+        throw OutOfMemory(fmt::format("node \"{}\": {}", stages_[id].node, failure.what()));
     }
 }
 

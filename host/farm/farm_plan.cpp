@@ -1,7 +1,9 @@
 #include "host/farm/farm_plan.h"
 
+#include "host/base/files.h"
 #include "host/graph/expansion.h"
 #include "host/graph/project.h"
+#include "host/io/frame_range.h"
 #include "host/io/image_file.h"
 #include "host/render/schedule.h"
 
@@ -11,23 +13,14 @@
 namespace pragmatte {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t usual_chunk = 10;
 constexpr std::size_t most_tasks = 1000;
-
-std::optional<fs::file_time_type> time_of(const std::string& path)
-{
-    std::error_code missing;
-    const auto time = fs::last_write_time(path, missing);
-    return missing ? std::nullopt : std::optional(time);
-}
 
 /// Whether the file is to be made; the plan notes it either way.
 bool expect(FarmPlan& plan, const FarmRequest& request, ExpectedFile file)
 {
-    file.old_time = time_of(file.path);
-    if (file.old_time && !request.overwrite) {
+    file.old_time = modification_time(file.path);
+    if (!request.overwrite && file_has_content(file.path)) {
         ++plan.existing_files;
         return false;
     }
@@ -69,21 +62,15 @@ void add_pass(FarmPlan& plan, const FarmRequest& request, const RenderPass& pass
 
 bool ExpectedFile::was_made() const
 {
-    const auto time = time_of(path);
-    return time && time != old_time;
+    return file_has_content(path) && modification_time(path) != old_time;
 }
 
 FarmPlan plan_farm(const Graph& graph, const Library& library, const FarmRequest& request)
 {
-    std::set<int> frames(request.frames.begin(), request.frames.end());
-    const Project project = read_project(graph);
-    for (int frame = project.first_frame; frame <= project.last_frame && request.frames.empty(); ++frame)
-        frames.insert(frame);
-
     FarmPlan plan;
     const Expansion expanded(graph, library);
-    const std::vector<int> sorted(frames.begin(), frames.end());
-    for (const RenderPass& pass : schedule_writes(expanded.graph(), expanded.library(), request.writes, sorted))
+    const std::vector<int> frames = request.frames.empty() ? read_project(graph).frames() : in_order(request.frames);
+    for (const RenderPass& pass : schedule_writes(expanded.graph(), expanded.library(), request.writes, frames))
         add_pass(plan, request, pass);
     return plan;
 }

@@ -12,11 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string whole(const std::string& path)
-{
-    return fs::absolute(path).lexically_normal().string();
-}
-
 void freeze_environment(Graph& graph)
 {
     const Project project = read_project(graph);
@@ -27,20 +22,21 @@ void freeze_environment(Graph& graph)
             apply_variable(graph, name + "=" + *value);
     }
     if (const auto config = environment("OCIO"); config && project.ocio.empty())
-        graph.project.set("ocio", whole(*config));
+        graph.project.set("ocio", absolute_path(*config));
 }
 
 } // namespace
 
 Snapshot make_snapshot(Graph graph, const Library& library, const std::string& folder)
 {
-    const fs::path original = whole(graph.file);
-    Snapshot snapshot{whole(folder), fs::path(whole(folder)) / original.filename(), original.parent_path()};
+    const fs::path original = absolute_path(graph.file);
+    Snapshot snapshot{absolute_path(folder), fs::path(absolute_path(folder)) / original.filename(),
+                      original.parent_path()};
     freeze_environment(graph);
     snapshot.files[snapshot.graph_file] = to_text(graph);
 
     // Each file keeps its whole path under plugins/, so that relative includes still find each other.
-    const auto copy_of = [&](const std::string& path) { return snapshot.folder + "/plugins" + whole(path); };
+    const auto copy_of = [&](const std::string& path) { return snapshot.folder + "/plugins" + absolute_path(path); };
     for (const auto& [name, op] : library.operators()) {
         if (op->file.empty() || op->file.starts_with(resource_path("")))
             continue;

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,7 @@ struct Node {
 };
 
 using NodeMap = std::map<std::string, Node, std::less<>>;
+using NodeNames = std::set<std::string, std::less<>>;
 
 struct Graph {
     /// Where relative paths start from; empty for a graph that was never saved.
@@ -39,6 +41,12 @@ struct Graph {
 
     bool operator==(const Graph&) const = default;
 };
+
+/// Backdrops and notes are for people, and have no picture.
+inline bool is_annotation(const Node& node)
+{
+    return node.op == "backdrop" || node.op == "note";
+}
 
 /// Throws Error with the nearest valid name.
 const Node& find_node(const Graph& graph, std::string_view name);

@@ -166,7 +166,7 @@ std::optional<Value> saved_value(const ParameterDefinition& parameter, const Val
         if (can_animate(parameter) && is_animated(stated))
             return stated;
         const ParameterValue value = read_constant(parameter, stated);
-        if (value == default_value(parameter))
+        if (!parameter.driven && value == default_value(parameter))
             return std::nullopt;
         const Value plain = to_value(parameter, value);
         if (plain.array() && !stated.array())
@@ -263,6 +263,15 @@ std::string to_text(const Graph& graph, const Library& library)
     Graph saved = graph;
     tidy(saved.nodes, library);
     return to_text(saved);
+}
+
+std::optional<std::string> save_graph(const std::string& file, const Graph& graph, const Library& library)
+{
+    std::optional<std::string> backup;
+    if (const std::string old = file_has_content(file) ? read_file(file, graph_bytes_limit) : ""; has_comments(old))
+        write_file(backup.emplace(file + "~"), old);
+    write_file(file, to_text(graph, library));
+    return backup;
 }
 
 } // namespace pragmatte

@@ -29,4 +29,7 @@ std::string to_text(const Graph& graph, const Library& library);
 NodeMap read_nodes(const Value& nodes);
 Value to_value(const NodeMap& nodes);
 
+/// Comments do not survive it, so a file that has some is first copied to `FILE~`, whose name is then returned.
+std::optional<std::string> save_graph(const std::string& file, const Graph& graph, const Library& library);
+
 } // namespace pragmatte

@@ -151,6 +151,9 @@ ParameterDefinition promoted_definition(const Promoted& promoted, const Node& no
         const ParameterValue value = read_constant(target, *stated);
         parameter.default_numbers = value.numbers;
         parameter.default_text = target.type == ValueType::Object ? to_json(value.object) : value.text;
+        parameter.driven = false;
+    } else if (stated) {
+        parameter.driven = true;
     }
     return parameter;
 }

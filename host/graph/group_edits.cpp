@@ -7,6 +7,7 @@
 #include "host/graph/links.h"
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
+#include "host/graph/wires.h"
 
 #include <fmt/core.h>
 
@@ -23,42 +24,15 @@ using Position = std::array<double, 2>;
 /// The parameters that a group has whatever is inside.
 constexpr std::array<std::string_view, 4> own_parameters{"mask_channel", "invert_mask", "mix", "disable"};
 
-template <class NodeType, class Visit>
-void for_each_wire(NodeType& node, const Visit& visit)
-{
-    for (auto& input : node.inputs) {
-        if (!input.empty())
-            visit(input);
-    }
-    if (!node.mask.empty())
-        visit(node.mask);
-}
-
-/// The nodes that `start` reads, directly or not, nearest first and first inputs first.
-std::vector<std::string> upstream_of(const NodeMap& nodes, const std::vector<std::string>& start)
-{
-    std::vector<std::string> found;
-    std::set<std::string> seen;
-    for (std::vector<std::string> waiting(start.rbegin(), start.rend()); !waiting.empty();) {
-        const std::string name = std::move(waiting.back());
-        waiting.pop_back();
-        if (!seen.insert(name).second)
-            continue;
-        found.push_back(name);
-        const auto node = nodes.find(name);
-        const std::size_t first = waiting.size();
-        if (node != nodes.end())
-            for_each_wire(node->second, [&](const std::string& wire) { waiting.push_back(wire); });
-        std::reverse(waiting.begin() + first, waiting.end());
-    }
-    return found;
-}
-
-/// The selected node that the rest of the graph reads, or else the first that nothing reads.
+/// The selected node that the rest of the graph reads, or else the first with a picture that nothing reads.
 std::string find_output(const NodeMap& nodes, const std::set<std::string>& selection)
 {
     std::set<std::string> read_outside;
     std::set<std::string> unread = selection;
+    std::erase_if(unread, [&](const std::string& name) { return is_annotation(nodes.at(name)); });
+    if (unread.empty())
+        throw Error("a group needs a node with a picture for its output");
+    std::string any = *unread.begin();
     for (const auto& entry : nodes) {
         for_each_wire(entry.second, [&](const std::string& wire) {
             unread.erase(wire);
@@ -69,7 +43,7 @@ std::string find_output(const NodeMap& nodes, const std::set<std::string>& selec
     if (read_outside.size() > 1)
         throw Error(fmt::format(R"(a group has one output, but both "{}" and "{}" feed nodes outside the selection)",
                                 *read_outside.begin(), *read_outside.rbegin()));
-    return !read_outside.empty() ? *read_outside.begin() : unread.empty() ? *selection.begin() : *unread.begin();
+    return !read_outside.empty() ? *read_outside.begin() : unread.empty() ? any : *unread.begin();
 }
 
 /// Gives each wire from outside a dot in the group, and returns where the wires come from. The first is on the path

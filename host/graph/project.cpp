@@ -3,6 +3,7 @@
 #include "host/base/error.h"
 #include "host/graph/literals.h"
 #include "host/io/frame_range.h"
+#include "host/io/image_file.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>
@@ -62,9 +63,9 @@ std::optional<std::array<int, 2>> read_pair(const Value& value, char separator)
 void read_format(Project& project, const Value& value)
 {
     const auto size = read_pair(value, 'x');
-    const auto fits = [](int side) { return side >= 1 && side <= coordinate_limit; };
+    const auto fits = [](int side) { return side >= 1 && side <= image_side_limit; };
     if (!size || !fits(size->front()) || !fits(size->back()))
-        throw_expected(fmt::format("[width, height], each from 1 to {}", coordinate_limit), value);
+        throw_expected(fmt::format("[width, height], each from 1 to {}", image_side_limit), value);
     project.format.width = size->front();
     project.format.height = size->back();
 }
@@ -142,6 +143,22 @@ std::string Project::resolve_path(std::string_view path) const
     if (expanded.find('\0') != std::string::npos)
         throw Error("a path cannot contain the character U+0000");
     return expanded.empty() ? expanded : (fs::path(folder) / expanded).string();
+}
+
+std::vector<int> Project::frames() const
+{
+    try {
+        return parse_frames(fmt::format("{}-{}", first_frame, last_frame));
+    } catch (const std::invalid_argument& problem) {
+        throw Error(fmt::format("project: {}", problem.what()));
+    }
+}
+
+std::string escape_variables(std::string path)
+{
+    for (std::size_t at = path.find("${"); at != std::string::npos; at = path.find("${", at + 3))
+        path.insert(at, "$");
+    return path;
 }
 
 Project read_project(const Graph& graph)

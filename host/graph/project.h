@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pragmatte {
 
@@ -32,7 +33,12 @@ struct Project {
 
     /// Expands `${NAME}` and anchors a relative path at the graph's folder. Throws Error for an unset name.
     std::string resolve_path(std::string_view path) const;
+    /// From the first to the last. Throws Error if they are more than a range may have.
+    std::vector<int> frames() const;
 };
+
+/// How a graph states a path so that a `${` in it is only text.
+std::string escape_variables(std::string path);
 
 /// Throws Error for a setting that is unknown or has a bad value.
 Project read_project(const Graph& graph);

@@ -301,13 +301,7 @@ struct ParameterResolver::State {
     template <class Work>
     auto on_node(const std::string& name, const Work& work)
     {
-        try {
-            return work(node_named(name));
-        } catch (const NodeError&) {
-            throw;
-        } catch (const Error& error) {
-            throw NodeError(name, error.what());
-        }
+        return naming_node(name, [&] { return work(node_named(name)); });
     }
 };
 

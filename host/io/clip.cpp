@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 namespace pragmatte {
 namespace {
@@ -36,18 +35,12 @@ int bring_within(int frame, int first, int last, std::string_view policy)
 
 } // namespace
 
-bool file_exists(const std::string& path)
-{
-    std::error_code ignored;
-    return std::filesystem::exists(path, ignored);
-}
-
-Clip::Clip(const Node& read, const Parameters& parameters, const Project& project)
+Clip::Clip(const Parameters& parameters, const Project& project)
     : pattern_(FramePattern::for_reading(file_of(parameters, project))), missing_(parameters.text("missing")),
       offset_(parameters.integer("offset"))
 {
     const auto end = [&](const char* frame, const char* policy) {
-        return End{parameters.integer(frame), parameters.text(policy), !read.params.find(policy)};
+        return End{parameters.integer(frame), parameters.text(policy), parameters.text(policy) == "auto"};
     };
     first_ = end("first", "before");
     last_ = end("last", "after");

@@ -1,7 +1,7 @@
 // Which file, or which frame of a movie, a Read shows at a time.
 #pragma once
 
-#include "host/graph/graph.h"
+#include "host/base/files.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
 #include "host/io/sequence.h"
@@ -22,7 +22,7 @@ struct ClipFrame {
 class Clip {
 public:
     /// Throws Error.
-    Clip(const Node& read, const Parameters& parameters, const Project& project);
+    Clip(const Parameters& parameters, const Project& project);
 
     const FramePattern& pattern() const { return pattern_; }
     /// Whether the range lets it read that frame of its files.
@@ -49,7 +49,5 @@ private:
     std::string missing_;
     int offset_;
 };
-
-bool file_exists(const std::string& path);
 
 } // namespace pragmatte

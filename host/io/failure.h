@@ -16,6 +16,11 @@ namespace pragmatte {
     throw Error(std::generic_category().message(code));
 }
 
+[[noreturn]] inline void throw_changed_file()
+{
+    throw Error("it changed while it was being read");
+}
+
 /// Runs `work`, and turns its failure into an Error that names the file. Cancellation and a lack of memory are not the
 /// file's fault, and pass.
 template <class Work>
@@ -28,7 +33,7 @@ auto naming_file(const char* verb, const std::string& path, const Work& work)
     } catch (const DeviceError&) {
         throw;
     } catch (const std::bad_alloc&) {
-        throw DeviceError(std::string("not enough memory to ") + verb + " \"" + path + "\"");
+        throw OutOfMemory(std::string("not enough memory to ") + verb + " \"" + path + "\"");
     } catch (const std::exception& problem) {
         throw Error(std::string("cannot ") + verb + " \"" + path + "\": " + problem.what());
     }

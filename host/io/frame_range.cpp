@@ -66,6 +66,13 @@ std::vector<int> parse_frames(std::string_view ranges)
     return frames;
 }
 
+std::vector<int> in_order(std::vector<int> frames)
+{
+    std::sort(frames.begin(), frames.end());
+    frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
+    return frames;
+}
+
 std::string describe_frames(std::span<const int> frames)
 {
     std::string text;

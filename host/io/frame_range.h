@@ -14,6 +14,9 @@ constexpr int frame_limit = 10'000'000;
 /// The frames of ranges that commas or spaces separate, in the order given. Throws std::invalid_argument.
 std::vector<int> parse_frames(std::string_view ranges);
 
+/// Sorted, and each only once.
+std::vector<int> in_order(std::vector<int> frames);
+
 /// Sorted frames as the fewest ranges that parse_frames reads back, such as `1-3,7,10-20x2`.
 std::string describe_frames(std::span<const int> frames);
 

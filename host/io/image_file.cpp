@@ -99,7 +99,11 @@ const FileChannel* ImageHeader::find(std::string_view channel) const
 
 void ImageFile::read(const ReadJob& job) const
 {
-    naming_file("read", path, [&] { decode(job); });
+    naming_file("read", path, [&] {
+        decode(job);
+        if (identity_of(path) != identity)
+            throw_changed_file();
+    });
 }
 
 std::shared_ptr<const ImageFile> open_image(const std::string& path)

@@ -218,6 +218,7 @@ OperatorHandle Library::get(std::string_view name) const
             throw Error(fmt::format("the operator \"{}\" is broken:\n{}", name, file.error));
     }
     std::vector<std::string> names;
+    names.reserve(operators_.size());
     for (const auto& entry : operators_)
         names.push_back(entry.first);
     throw Error(fmt::format("no operator \"{}\"{}", name, did_you_mean(name, names)));

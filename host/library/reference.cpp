@@ -122,6 +122,7 @@ std::string explanation(const ParameterDefinition& parameter, std::string_view q
 std::string input_list(const OpDefinition& definition)
 {
     std::vector<std::string> labels;
+    labels.reserve(definition.inputs.size());
     for (const InputDefinition& input : definition.inputs)
         labels.push_back(input.label);
     if (definition.has_mask)

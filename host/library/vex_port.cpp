@@ -168,6 +168,7 @@ std::string start_port(const Operator& vex, const std::string& name)
     const OpDefinition& definition = vex.definition;
     const int inputs = std::clamp(definition.max_inputs, 1, most_inputs);
     std::vector<std::string> arguments;
+    arguments.reserve(inputs);
     for (int index = 0; index < inputs; ++index)
         arguments.push_back("float4 " +
                             free_name(definition, inputs == 1 ? "source" : fmt::format("input{}", index + 1), true));

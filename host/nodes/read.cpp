@@ -36,20 +36,20 @@ constexpr std::string_view declaration = R"(
 #pragma range    first -10000000! 10000000!
 #pragma hint     first joinnext
 #pragma label    before "Before"
-#pragma parmhelp before "What shows before the first frame."
-#pragma choice   before hold "Hold" loop "Loop" bounce "Bounce" black "Black"
+#pragma parmhelp before "What shows before the first frame. Auto holds it if First is set."
+#pragma choice   before hold "Hold" loop "Loop" bounce "Bounce" black "Black" auto "Auto"
 #pragma label    last "Last"
 #pragma parmhelp last "The last frame of the files to use. By default there is no limit."
 #pragma range    last -10000000! 10000000!
 #pragma hint     last joinnext
 #pragma label    after "After"
-#pragma parmhelp after "What shows after the last frame."
-#pragma choice   after hold "Hold" loop "Loop" bounce "Bounce" black "Black"
+#pragma parmhelp after "What shows after the last frame. Auto holds it if Last is set."
+#pragma choice   after hold "Hold" loop "Loop" bounce "Bounce" black "Black" auto "Auto"
 #pragma label    offset "Offset"
 #pragma parmhelp offset "Frame f shows the file's frame f - offset."
 #pragma range    offset -100 100
 void read(string file = "", string colorspace = "auto", bool auto_alpha = true, int missing = 0,
-          int first = -10000000, int before = 0, int last = 10000000, int after = 0, int offset = 0);
+          int first = -10000000, int before = 4, int last = 10000000, int after = 4, int offset = 0);
 )";
 
 /// The channels of one group that lie in one part of the file: what one task reads.
@@ -191,7 +191,7 @@ Picture at_proxy_scale(const NodeContext& context, const Picture& picture)
 
 Picture evaluate(const NodeContext& context, std::span<const Picture* const>)
 {
-    const Clip clip(context.node, context.parameters, context.project);
+    const Clip clip(context.parameters, context.project);
     const ClipFrame at = clip.at(context.time);
     if (at.path.empty())
         return {scaled(context.project.format, context.scale)};

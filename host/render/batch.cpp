@@ -100,8 +100,8 @@ public:
                 pass_.movies[write.node];
     }
 
-    /// False if it was told to stop. Frames that were already in flight then leave no files.
-    bool run(const std::vector<int>& frames)
+    /// If it is told to stop, frames that were already in flight leave no files.
+    void run(const std::vector<int>& frames)
     {
         const std::size_t room = working_share(pass_.renderer.memory_budget());
         for (auto next = frames.begin(); next != frames.end() || !waiting_.empty();) {
@@ -114,13 +114,12 @@ public:
             const std::size_t bytes = waiting_.front()->peak_bytes();
             while (!in_flight_.empty() && (in_flight_.size() >= most_in_flight() || bytes_in_flight_ + bytes > room))
                 if (!conclude_oldest())
-                    return false;
+                    return;
             start_next(std::move(start));
         }
         while (!in_flight_.empty())
             if (!conclude_oldest())
-                return false;
-        return true;
+                return;
     }
 
 private:
@@ -154,33 +153,30 @@ private:
     std::deque<std::unique_ptr<FrameJob>> in_flight_;
 };
 
-std::vector<int> sorted(std::vector<int> frames)
-{
-    std::sort(frames.begin(), frames.end());
-    frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
-    return frames;
-}
-
 std::vector<int> frames_of(const RenderPass& pass)
 {
     std::vector<int> frames;
     for (const ScheduledWrite& write : pass)
         frames.insert(frames.end(), write.frames.begin(), write.frames.end());
-    return sorted(std::move(frames));
-}
-
-std::vector<int> project_frames(const Graph& graph)
-{
-    const Project project = read_project(graph);
-    try {
-        return parse_frames(fmt::format("{}-{}", project.first_frame, project.last_frame));
-    } catch (const std::invalid_argument& problem) {
-        throw Error(fmt::format("project: {}", problem.what()));
-    }
+    return in_order(std::move(frames));
 }
 
 /// What became of a frame over all passes: the worst.
 enum class Outcome { Skipped, Rendered, Failed };
+
+/// The frames that went into a movie which was never finished are lost with it.
+void fail_frames(std::map<int, Outcome>& outcomes, const std::vector<int>& frames)
+{
+    for (const int frame : frames)
+        if (const auto found = outcomes.find(frame); found != outcomes.end())
+            found->second = Outcome::Failed;
+}
+
+/// What such a pass reads may be missing, or worse, left from an older render.
+std::string waiting_in_vain(const RenderPass& pass)
+{
+    return NodeError(pass.front().node, "not rendered, as it waits for a Write that failed").what();
+}
 
 BatchResult result_of(const std::map<int, Outcome>& outcomes)
 {
@@ -199,7 +195,7 @@ BatchResult result_of(const std::map<int, Outcome>& outcomes)
 BatchResult render_batch(const Graph& graph, const Library& library, Renderer& renderer, const BatchOptions& options)
 {
     const Expansion expanded(graph, library);
-    const std::vector<int> frames = options.frames.empty() ? project_frames(graph) : sorted(options.frames);
+    const std::vector<int> frames = options.frames.empty() ? read_project(graph).frames() : in_order(options.frames);
     const std::vector<RenderPass> passes =
         schedule_writes(expanded.graph(), expanded.library(), options.writes, frames);
     int done = 0;
@@ -209,8 +205,15 @@ BatchResult render_batch(const Graph& graph, const Library& library, Renderer& r
 
     std::map<int, Outcome> outcomes;
     std::set<std::string> warned;
+    std::set<std::string> movies;
+    bool any_failed = false;
     const Conclusion conclusion = [&](FrameReport report) {
         const bool failed = !report.errors.empty();
+        any_failed = any_failed || failed;
+        for (const WrittenFile& file : report.written)
+            if (is_movie_path(file.path))
+                movies.insert(file.path);
+        std::copy_if(report.skipped.begin(), report.skipped.end(), std::inserter(movies, movies.end()), is_movie_path);
         Outcome& outcome = outcomes[report.frame];
         outcome = std::max(outcome, failed               ? Outcome::Failed
                                     : report.was_skipped ? Outcome::Skipped
@@ -222,9 +225,18 @@ BatchResult render_batch(const Graph& graph, const Library& library, Renderer& r
             options.report(report);
         return !failed || options.keep_going;
     };
-    for (const RenderPass& pass : passes)
-        if (!Pipeline({expanded.graph(), expanded.library(), renderer, options, pass}, conclusion).run(frames_of(pass)))
+    for (const RenderPass& pass : passes) {
+        if (!any_failed)
+            Pipeline({expanded.graph(), expanded.library(), renderer, options, pass}, conclusion).run(frames_of(pass));
+        else if (!options.keep_going)
             break;
+        else
+            for (const int frame : frames_of(pass))
+                conclusion({.frame = frame, .errors = {waiting_in_vain(pass)}});
+        for (const ScheduledWrite& write : pass)
+            if (is_movie_path(write.file.text()) && !movies.contains(write.file.text()))
+                fail_frames(outcomes, write.frames);
+    }
     return result_of(outcomes);
 }
 

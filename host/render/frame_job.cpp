@@ -1,12 +1,12 @@
 #include "host/render/frame_job.h"
 
 #include "host/base/error.h"
+#include "host/base/files.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <optional>
 
 namespace pragmatte {
@@ -14,13 +14,6 @@ namespace {
 
 /// By how much computing shared stages whole may multiply a frame's memory, and so its work.
 constexpr std::size_t most_growth = 16;
-
-/// An empty file is a farm manager's placeholder.
-bool is_already_there(const std::string& path)
-{
-    std::error_code problem;
-    return std::filesystem::file_size(path, problem) > 0 && !problem;
-}
 
 bool is_computed_whole(const Stage& stage)
 {
@@ -73,7 +66,7 @@ void FrameJob::prepare(const ScheduledWrite& write)
 {
     const auto movie = pass_.movies.find(write.node);
     File file{&write, movie == pass_.movies.end() ? nullptr : &movie->second};
-    if (std::string path = write.file.path(report_.frame); pass_.options.skip_existing && is_already_there(path)) {
+    if (std::string path = write.file.path(report_.frame); pass_.options.skip_existing && file_has_content(path)) {
         if (completes(file))
             report_.skipped.push_back(std::move(path));
         return;

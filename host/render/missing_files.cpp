@@ -4,8 +4,11 @@
 #include "host/evaluate/node_context.h"
 #include "host/graph/expansion.h"
 #include "host/io/clip.h"
+#include "host/io/frame_range.h"
 #include "host/render/schedule.h"
 #include "host/render/write_output.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -40,13 +43,10 @@ public:
             waiting.pop_back();
             if (use.first.empty() || !seen.insert(use).second)
                 continue;
-            try {
-                visit(use.first, use.second, resolver, waiting);
-            } catch (const NodeError&) {
-                throw;
-            } catch (const Error& problem) {
-                throw NodeError(use.first, problem.what());
-            }
+            if (seen.size() > most_pictures)
+                throw NodeError(use.first,
+                                fmt::format("one frame needs more than {} pictures, the limit", most_pictures));
+            naming_node(use.first, [&] { visit(use.first, use.second, resolver, waiting); });
         }
     }
 
@@ -90,12 +90,12 @@ private:
                         ParameterResolver& resolver)
     {
         if (node.op != "read") {
-            for (const std::string& path : files_read_by(name, node, library_, project_, resolver))
+            for (const std::string& path : files_read_by(name, node, library_, project_, resolver, std::array{time}))
                 if (is_missing(path))
                     missing_[{name, path}];
             return;
         }
-        const Clip clip(node, parameters, project_);
+        const Clip clip(parameters, project_);
         // Where such a clip ends is not known until it has been written.
         if (written_.contains(real_place(clip.pattern().text())))
             return;
@@ -135,36 +135,33 @@ std::vector<std::string> loose_ends(const Graph& graph)
 
 } // namespace
 
-std::vector<std::string> files_read_by(const std::string& name, const Node& node, const Library& library,
-                                       const Project& project, ParameterResolver& resolver)
+std::set<std::string> files_read_by(const std::string& name, const Node& node, const Library& library,
+                                    const Project& project, ParameterResolver& resolver, std::span<const double> times)
 {
-    std::vector<std::string> paths;
+    std::set<std::string> paths;
     const OperatorHandle op = library.find(node.op);
     if (!op || node.op == "write")
         return paths;
     for (const ParameterDefinition& parameter : op->definition.parameters) {
         if (parameter.type != ValueType::String || !parameter.has(Hint::File))
             continue;
-        const std::string text = resolver.resolve(name, parameter.name, project.first_frame).text;
-        try {
-            if (!text.empty())
-                paths.push_back(project.resolve_path(text));
-        } catch (const Error& problem) {
-            throw NodeError(name, problem.what());
-        }
+        const Value* stated = node.params.find(parameter.name);
+        const bool may_vary = stated && stated->object();
+        for (const double time : may_vary || times.empty() ? times : times.first(1))
+            if (const std::string text = resolver.resolve(name, parameter.name, time).text; !text.empty())
+                paths.insert(naming_node(name, [&] { return project.resolve_path(text); }));
     }
     return paths;
 }
 
 std::vector<MissingFile> missing_files(const Graph& graph, const Library& library, std::span<const int> frames)
 {
-    const std::set<int> sorted(frames.begin(), frames.end());
+    const std::vector<int> sorted = in_order({frames.begin(), frames.end()});
     const Expansion expanded(graph, library);
     Survey survey(expanded.graph(), expanded.library());
     std::vector<ScheduledWrite> writes;
     for (const std::string& name : active_writes(graph, library))
-        if (auto write =
-                schedule_write(expanded.graph(), expanded.library(), name, std::vector(sorted.begin(), sorted.end()))) {
+        if (auto write = schedule_write(expanded.graph(), expanded.library(), name, sorted)) {
             survey.expect(*write);
             writes.push_back(std::move(*write));
         }

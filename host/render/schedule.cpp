@@ -2,6 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/graph/resolver.h"
+#include "host/graph/wires.h"
 #include "host/io/clip.h"
 #include "host/io/frame_range.h"
 #include "host/io/image_file.h"
@@ -50,8 +51,9 @@ Input input_of(const std::string& node, const std::string& path, int first, int 
 
 class Inputs {
 public:
-    Inputs(const Graph& graph, const Library& library)
-        : graph_(graph), library_(library), project_(read_project(graph)), resolver_(graph, library)
+    Inputs(const Graph& graph, const Library& library, std::span<const int> frames)
+        : graph_(graph), library_(library), project_(read_project(graph)), resolver_(graph, library),
+          times_(frames.begin(), frames.end())
     {
     }
 
@@ -59,20 +61,10 @@ public:
     std::vector<const Input*> upstream_of(const std::string& write)
     {
         std::vector<const Input*> found;
-        std::set<std::string_view> seen{write};
-        for (std::vector<std::string_view> waiting{write}; !waiting.empty();) {
-            const auto node = graph_.nodes.find(waiting.back());
-            waiting.pop_back();
-            if (node == graph_.nodes.end())
-                continue;
-            for (const Input& input : of(node->first, node->second))
-                found.push_back(&input);
-            for (const std::string& name : node->second.inputs)
-                if (seen.insert(name).second)
-                    waiting.push_back(name);
-            if (seen.insert(node->second.mask).second)
-                waiting.push_back(node->second.mask);
-        }
+        for (const std::string& name : pragmatte::upstream_of(graph_.nodes, {write}))
+            if (const auto node = graph_.nodes.find(name); node != graph_.nodes.end())
+                for (const Input& input : of(name, node->second))
+                    found.push_back(&input);
         return found;
     }
 
@@ -88,7 +80,7 @@ private:
                        ? static_cast<int>(resolver_.resolve(name, parameter, 0).numbers.front())
                        : otherwise;
         };
-        for (const std::string& path : files_read_by(name, node, library_, project_, resolver_))
+        for (const std::string& path : files_read_by(name, node, library_, project_, resolver_, times_))
             entry->second.push_back(input_of(name, path, bound("first", -frame_limit), bound("last", frame_limit)));
         return entry->second;
     }
@@ -97,6 +89,7 @@ private:
     const Library& library_;
     Project project_;
     ParameterResolver resolver_;
+    std::vector<double> times_;
     std::map<std::string, std::vector<Input>> by_node_;
 };
 
@@ -117,7 +110,7 @@ std::optional<std::pair<std::string, std::string>> overlap(const Candidate& read
     return std::nullopt;
 }
 
-Candidate candidate_of(ScheduledWrite write, Inputs& inputs)
+Candidate candidate_of(const ScheduledWrite& write, Inputs& inputs)
 {
     const FramePattern& file = write.file;
     const bool is_movie = is_movie_path(file.text());
@@ -186,34 +179,43 @@ std::optional<ScheduledWrite> schedule_write(const Graph& graph, const Library& 
                                              std::span<const int> frames)
 {
     const Project project = read_project(graph);
-    const Parameters parameters = ParameterResolver(graph, library).resolve(node, project.first_frame);
-    const Value* disable = find_node(graph, node).params.find("disable");
+    ParameterResolver resolver(graph, library);
+    const Parameters parameters = resolver.resolve(node, project.first_frame);
+    const auto may_vary = [&](const char* parameter) {
+        const Value* stated = find_node(graph, node).params.find(parameter);
+        return stated && stated->object();
+    };
+    const auto is_disabled = [&](int frame) {
+        return may_vary("disable") ? resolver.resolve(node, "disable", frame).numbers.front() != 0
+                                   : parameters.flag("disable");
+    };
     std::vector<int> own;
-    for (const int frame : frames)
-        if (frame >= parameters.integer("first") && frame <= parameters.integer("last") &&
-            (!disable || ParameterResolver(graph, library).resolve(node, "disable", frame).numbers.front() == 0))
-            own.push_back(frame);
+    std::copy_if(frames.begin(), frames.end(), std::back_inserter(own), [&](int frame) {
+        return frame >= parameters.integer("first") && frame <= parameters.integer("last") && !is_disabled(frame);
+    });
     if (own.empty())
         return std::nullopt;
-    try {
-        if (parameters.text("file").empty())
+    return naming_node(node, [&] {
+        const std::string& file = parameters.text("file");
+        if (file.empty())
             throw Error("no file is set");
-        return ScheduledWrite{node, FramePattern(project.resolve_path(parameters.text("file"))),
-                              parameters.integer("order"), std::move(own)};
-    } catch (const Error& problem) {
-        throw NodeError(node, problem.what());
-    }
+        for (const int frame : own)
+            if (may_vary("file") && resolver.resolve(node, "file", frame).text != file)
+                throw Error(fmt::format(
+                    "its file changes at frame {}: use #### for the frame, and a Write for each name", frame));
+        return ScheduledWrite{node, FramePattern(project.resolve_path(file)), parameters.integer("order"), own};
+    });
 }
 
 std::vector<RenderPass> schedule_writes(const Graph& graph, const Library& library,
                                         const std::vector<std::string>& writes, std::span<const int> frames)
 {
-    Inputs inputs(graph, library);
+    Inputs inputs(graph, library, frames);
     std::vector<Candidate> candidates;
     std::map<std::string, std::string> writers;
     for (const std::string& name : chosen_writes(graph, library, writes))
         if (auto write = schedule_write(graph, library, name, frames)) {
-            candidates.push_back(candidate_of(std::move(*write), inputs));
+            candidates.push_back(candidate_of(*write, inputs));
             for (const std::string& place : candidates.back().outputs)
                 if (const auto [other, is_new] = writers.emplace(place, name); !is_new)
                     throw NodeError(name, fmt::format("\"{}\" writes \"{}\" too", other->second, place));

@@ -47,7 +47,7 @@ Strips choose_strips(const Renderer& renderer, const StageGraph& stages, std::sp
             if (height <= least)
                 break;
         }
-    throw DeviceError(fmt::format("\"{}\" needs {} MB even in strips, and the memory budget is {} MB",
+    throw OutOfMemory(fmt::format("\"{}\" needs {} MB even in strips, and the memory budget is {} MB",
                                   outputs.front().spec.path, (cut(least, SIZE_MAX).peak_bytes >> 20) + 1,
                                   budget >> 20));
 }

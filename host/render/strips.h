@@ -22,7 +22,7 @@ struct Strips {
     std::vector<RenderTarget> targets(std::span<const WriteOutput> outputs, int index) const;
 };
 
-/// The tallest strips that fit the renderer's budget, which is mostly one. Throws DeviceError if none do.
+/// The tallest strips that fit the renderer's budget, which is mostly one. Throws OutOfMemory if none do.
 Strips choose_strips(const Renderer& renderer, const StageGraph& stages, std::span<const WriteOutput> outputs,
                      const RenderOptions& options);
 

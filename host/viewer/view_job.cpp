@@ -59,15 +59,13 @@ bool same_sequence(const ViewJob& a, const ViewJob& b)
     return a.revision == b.revision && a.scopes == b.scopes && a.request == aligned;
 }
 
-SharedFrame render_frame(const ViewJob& job, const FindFrame& find, const Cancellation& cancellation,
-                         std::vector<KernelReport>* kernels)
+SharedFrame render_frame(const ViewJob& job, const FindFrame& find, const Cancellation& cancellation)
 {
     try {
         Lowered lowered(job);
-        if (SharedFrame known = kernels ? nullptr : find(lowered.key))
+        if (SharedFrame known = find(lowered.key))
             return known;
-        RenderOptions options = options_for(job, cancellation);
-        options.report = kernels;
+        const RenderOptions options = options_for(job, cancellation);
         const auto rasters = job.renderer->render(lowered.view.evaluator().stages(), lowered.targets, options);
         const ViewDescription& description = lowered.view.description();
         auto frame = std::make_shared<ViewFrame>(
@@ -79,6 +77,8 @@ SharedFrame render_frame(const ViewJob& job, const FindFrame& find, const Cancel
         throw;
     } catch (const NodeError& error) {
         return failed({error.node(), error.cause()});
+    } catch (const OutOfMemory& error) {
+        return failed({{}, error.what()});
     } catch (const DeviceError& error) {
         return failed({{}, error.what(), true});
     } catch (const std::bad_alloc&) {

@@ -20,7 +20,6 @@ struct ViewJob {
     Fusion fusion = Fusion::WhenCompiled;
     ViewRequest request;
     bool scopes = false;
-    bool time_kernels = false;
     /// More like it are coming: a drag of a slider, of the view or of the time.
     bool continuous = false;
 };
@@ -30,10 +29,8 @@ bool same_sequence(const ViewJob& a, const ViewJob& b);
 
 using FindFrame = std::function<SharedFrame(const Hash& key)>;
 
-/// The job's picture, from `find` if it has it. A failure is a frame too; only Cancelled is thrown. If `kernels` is
-/// set, they are timed and listed there.
-SharedFrame render_frame(const ViewJob& job, const FindFrame& find, const Cancellation& cancellation,
-                         std::vector<KernelReport>* kernels = nullptr);
+/// The job's picture, from `find` if it has it. A failure is a frame too; only Cancelled is thrown.
+SharedFrame render_frame(const ViewJob& job, const FindFrame& find, const Cancellation& cancellation);
 
 /// The key that the job's picture would have; nothing if it has none.
 std::optional<Hash> frame_key(const ViewJob& job);

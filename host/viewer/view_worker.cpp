@@ -18,7 +18,6 @@ ViewJob draft_at(ViewJob job, int frame)
 {
     job.request.time = frame;
     job.request.quality = Quality::Draft;
-    job.time_kernels = false;
     return job;
 }
 
@@ -179,7 +178,7 @@ void ViewWorker::perform(Work work, std::unique_lock<std::mutex>& lock)
         if (work == Work::Prepare)
             prepare_for_panning(job, cancellation);
         else if (work != Work::Recall)
-            outcome.frame = render_frame(job, find, cancellation, job.time_kernels ? &outcome.kernels : nullptr);
+            outcome.frame = render_frame(job, find, cancellation);
         else if (const std::optional<Hash> key = frame_key(job))
             outcome.frame = find(*key);
     } catch (const Cancelled&) {

@@ -18,8 +18,6 @@ namespace pragmatte {
 struct ViewOutcome {
     ViewJob job;
     SharedFrame frame;
-    /// If the job asked for them.
-    std::vector<KernelReport> kernels;
 };
 
 class ViewWorker {

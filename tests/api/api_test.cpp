@@ -70,6 +70,7 @@ TEST_P(Api, ABadChangeNamesItsCauseAndLeavesTheCompositionAsItWas)
     EXPECT_THAT([&] { comp.set("gain.value", NAN); }, fails_with("cannot be nan"));
     EXPECT_THAT([&] { comp.render("gian"); }, fails_with("did you mean \"gain\""));
     EXPECT_THAT([&] { comp.render("gain", {.scale = 0}); }, fails_with("scale"));
+    EXPECT_THAT([&] { comp.render("gain", {.scale = 0.4}); }, fails_with("1 over a whole number"));
     EXPECT_THAT([&] { Composition::parse(open(), R"({"pragmatte": 1, "nodes": {"a": {"op": "grad"}}})"); },
                 fails_with("grade"));
     EXPECT_THAT([] { Engine({.device = "abacus"}); }, fails_with("abacus"));

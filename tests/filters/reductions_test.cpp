@@ -18,7 +18,8 @@ template <class Entry>
 std::vector<Entry> entries_of(const Raster& table)
 {
     const auto* first = reinterpret_cast<const Entry*>(table.buffer->on_host(Access::Read));
-    return {first, first + table.bytes() / sizeof(Entry)};
+    const std::size_t count = table.bytes() / sizeof(Entry);
+    return {first, first + count};
 }
 
 Summary statistics(Device& device, const TestImage& image, PixelType type = PixelType::Float)

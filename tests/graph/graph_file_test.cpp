@@ -2,6 +2,7 @@
 #include "host/graph/project.h"
 #include "host/graph/validate.h"
 #include "tests/graph/sample_library.h"
+#include "tests/support/comp.h"
 #include "tests/support/files.h"
 
 #include <fmt/core.h>
@@ -14,6 +15,34 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
+
+TEST(Json, BytesThatAreNotUtf8ReadBack)
+{
+    for (const std::string text :
+         {"caf\xE9.exr", "\x80\xFF", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "é\xE6\x97"})
+        EXPECT_EQ(parse_json(to_json(text), "text"), Value(text));
+    EXPECT_EQ(to_json("é日😀"), "\"é日😀\"");
+    EXPECT_EQ(to_json("\xE9"), "\"\U0010FEE9\"");
+}
+
+TEST(GraphFile, SavingKeepsLinksPermissionsAndACopyOfComments)
+{
+    namespace fs = std::filesystem;
+    const ScratchFolder folder;
+    const std::string typed = R"({"nodes": {"a": {"op": "dot"}}} // by hand)";
+    const auto mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;
+    fs::permissions(folder.write("v3.pmat", typed), mode);
+    const std::string link = folder / "latest.pmat";
+    fs::create_symlink("v3.pmat", link);
+    const Graph graph = parse_graph(R"({"nodes": {"b": {"op": "dot", "url": "a://b"}}})", link);
+
+    EXPECT_EQ(save_graph(link, graph, standard_library()), link + "~");
+    EXPECT_EQ(save_graph(link, graph, standard_library()), std::nullopt);
+    EXPECT_EQ(read_file(link + "~"), typed);
+    EXPECT_TRUE(fs::is_symlink(link));
+    EXPECT_EQ(load_graph(folder / "v3.pmat").nodes, graph.nodes);
+    EXPECT_EQ(fs::status(link).permissions(), mode);
+}
 
 TEST(Json, AcceptsABomWindowsLineEndsCommentsAndTrailingCommas)
 {

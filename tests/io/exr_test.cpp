@@ -91,7 +91,7 @@ TEST_P(Exr, EveryLosslessCompressionIsWrittenExactlyAtOddSizes)
             for (const std::string compression : {"zip", "zips", "none", "rle", "piz"}) {
                 const TestImage image = pattern({-3, 2, width - 3, 39}, {50, 30});
                 const LoadedImage file = load_image(
-                    write(image, "a.exr", R"({"datatype": ")" + type + R"(", "compression": ")" + compression + "\"}"));
+                    write(image, "a.exr", to_json(Value::Object{{"datatype", type}, {"compression", compression}})));
                 EXPECT_TRUE(matches(file.image, image, 0)) << compression << type << width;
                 EXPECT_EQ(file.attributes.at("compression"), compression);
                 EXPECT_EQ(file.channels.at("R"), type);
@@ -295,6 +295,21 @@ TEST_P(Exr, AReadNamesItsFileInMetadataThatIsNotWritten)
     EXPECT_EQ(metadata.at("input/filename"), Value(folder / "a.7.exr"));
     EXPECT_EQ(metadata.at("input/frame"), Value(7));
     EXPECT_FALSE(load_image(write("out.exr")).attributes.contains("input/filename"));
+}
+
+TEST_P(Exr, AFileReplacedByAWiderOneAfterItsHeaderWasReadIsAnError)
+{
+    for (const char* compression : {"zip", "piz"}) {
+        const auto save = [&](const Format& format) {
+            return save_image(folder / "a.exr", flat_image({}, format), "float", {"R"}, {{"compression", compression}});
+        };
+        const auto file = open_image(save({8, 6}));
+        save({4000, 6});
+        std::array<std::byte, 8 * 6 * sizeof(float)> pixels{};
+        const PixelRequest request{{{0, 0, 8, 6}, PixelType::Float, 1, pixels.data()},
+                                   {0, no_channel, no_channel, no_channel}};
+        EXPECT_THAT([&] { file->read({.requests = {&request, 1}}); }, fails_with("changed while it was being read"));
+    }
 }
 
 TEST_P(Exr, AnImagePastTheLimitIsRefusedWithTheLimit)

@@ -151,7 +151,7 @@ TEST_P(RealFiles, NukesStackOfOversIsReproduced)
         comp().graph.nodes[name].params.set("file", data_path("reference/" + name + ".100x100.exr"));
         if (!below.empty())
             comp().node(name + "_over", "merge", {below, name});
-        below = below.empty() ? name : name + "_over";
+        below = name + (below.empty() ? "" : "_over");
     }
     EXPECT_TRUE(
         matches(comp().render(below), load_image(data_path("reference/rgbOverChecker.100x100.exr")).image, 0.001));

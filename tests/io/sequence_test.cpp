@@ -1,4 +1,5 @@
 #include "host/base/files.h"
+#include "host/graph/graph_file.h"
 #include "host/io/frame_range.h"
 #include "host/io/sequence.h"
 #include "tests/io/file_test.h"
@@ -115,6 +116,8 @@ TEST_P(Sequences, FramesBeyondTheFilesAreMissingUnlessARangeOrAPolicyIsStated)
     EXPECT_THAT(shown("a.#.exr", R"({"first": 2, "last": 3})", 1, 4), ElementsAre(2, 2, 3, 3));
     EXPECT_THAT(shown("a.#.exr", R"({"before": "black", "after": "hold"})", 1, 4), ElementsAre(0, 2, 3, 3));
     EXPECT_THAT(shown("a.#.exr", R"({"after": "loop"})", 3, 6), ElementsAre(3, 2, 3, 2));
+    const Comp& held = reading("a.#.exr", R"({"after": "hold"})");
+    EXPECT_THAT(to_text(held.graph, held.library), testing::HasSubstr(R"("after": "hold")"));
 }
 
 TEST_P(Sequences, LoopAndBounceOverAnOffsetRange)

@@ -4,6 +4,8 @@
 #include "host/io/thumbnail.h"
 #include "tests/io/file_test.h"
 
+#include <fmt/core.h>
+
 #include <cstring>
 
 namespace pragmatte::test {
@@ -119,8 +121,9 @@ TEST_P(Stills, GreyFillsAllThreeColours)
             const TestImage image = flat_image({0.4, 0.2, 0, 0});
             EXPECT_THAT(read(save_image(folder / (type + extension), image, type, {"Y"})).at(0, 0),
                         is_color({grey, grey, grey, 1}, 1e-4));
-            EXPECT_THAT(read(save_image(folder / (type + "a" + extension), image, type, {"Y", "A"})).at(0, 0),
-                        is_color({grey * 0.2, grey * 0.2, grey * 0.2, 0.2}, 1e-4))
+            EXPECT_THAT(
+                read(save_image(folder / fmt::format("{}a{}", type, extension), image, type, {"Y", "A"})).at(0, 0),
+                is_color({grey * 0.2, grey * 0.2, grey * 0.2, 0.2}, 1e-4))
                 << type << extension;
         }
 }
@@ -214,7 +217,7 @@ TEST_P(Stills, DpxAtOddWidthsIsReadRightByFfmpeg)
                 },
                 {0, 0, 7, 5}, {7, 5});
             write(image, "a.dpx",
-                  R"({"colorspace": "raw", "datatype": ")" + type + R"(", "channels": ")" + channels + "\"}");
+                  to_json(Value::Object{{"colorspace", "raw"}, {"datatype", type}, {"channels", channels}}));
             ASSERT_EQ(
                 run_process({"ffmpeg", "-y", "-i", folder / "a.dpx", "-pix_fmt", "rgba64be", folder / "a.png"}).status,
                 0);

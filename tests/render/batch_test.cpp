@@ -100,6 +100,30 @@ TEST_P(Batch, SkippingIsPerFile)
     EXPECT_EQ(launches("1-2", {.skip_existing = true}), 0);
 }
 
+TEST_P(Batch, FileNamesFromExpressionsAreCheckedAtEveryFrame)
+{
+    save_image(folder / "a.1.exr", flat_image({}));
+    save_image(folder / "b.2.exr", flat_image({}));
+    const std::string changing = R"({"file": {"expr": "frame < 2 ? \"a.#.exr\" : \"b.#.exr\""}})";
+    comp->node("in", "read", {}, changing);
+    write("out", "in", "b.#.exr");
+    expect_refusal("1-2", "would overwrite");
+    comp->node("out", "write", {"count"}, changing);
+    expect_refusal("1-2", "its file changes at frame 2");
+}
+
+TEST_P(Batch, AWriteThatWaitsForAFailedOneDoesNotReadOldFiles)
+{
+    save_image(folder / "plate.1.exr", flat_image({}));
+    save_image(folder / "precomp.2.exr", flat_image({}));
+    read("plate", "plate.#.exr");
+    write("first", "plate", "precomp.#.exr");
+    read("precomp", "precomp.#.exr");
+    write("second", "precomp", "final.#.exr", R"({"order": 2})");
+    EXPECT_THAT(render("1-2", {.keep_going = true, .report = [](const FrameReport&) {}}).failed, ElementsAre(1, 2));
+    EXPECT_THAT(folder.files(), ElementsAre("plate.1.exr", "precomp.1.exr", "precomp.2.exr"));
+}
+
 TEST_P(Batch, AWriteNeverOverwritesWhatItReads)
 {
     save_image(folder / "in.0001.exr", flat_image({}));

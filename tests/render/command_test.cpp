@@ -1,6 +1,8 @@
 #include "host/base/memory_file.h"
 #include "tests/render/program_test.h"
 
+#include <fmt/core.h>
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -205,9 +207,10 @@ TEST_P(Render, PathsAreTextInAnyLocale)
     save_image(folder / odd + "/" + "é %.0007.exr", flat_image({0.5, 0, 0, 1}));
     const std::string output = odd + "/${x} 成.";
     for (const std::string extension : {"exr", "png"}) {
-        ASSERT_TRUE(succeeded(
-            run({"op", "run", "dot", odd + "/é %.%04d.exr", "-o", output + "##." + extension}, {"LC_ALL=C"})));
-        EXPECT_NEAR(red(output + "07." + extension), extension == "exr" ? 0.5 : 188 / 255.0, 1e-6);
+        ASSERT_TRUE(
+            succeeded(run({"op", "run", "dot", odd + "/é %.%04d.exr", "-o", fmt::format("{}##.{}", output, extension)},
+                          {"LC_ALL=C"})));
+        EXPECT_NEAR(red(fmt::format("{}07.{}", output, extension)), extension == "exr" ? 0.5 : 188 / 255.0, 1e-6);
     }
 }
 

@@ -75,6 +75,15 @@ const Library& standard_library()
     return library;
 }
 
+bool can_compile_for_cuda()
+{
+    try {
+        return !cuda_compiler_version().empty();
+    } catch (const DeviceError&) {
+        return false;
+    }
+}
+
 Device* shared_device(DeviceKind kind)
 {
     if (kind == DeviceKind::Cpu) {

@@ -20,6 +20,9 @@ const Library& standard_library();
 /// One device of each kind for the whole program; null without a GPU.
 Device* shared_device(DeviceKind kind);
 
+/// Whether NVRTC can be loaded. It needs no GPU.
+bool can_compile_for_cuda();
+
 struct RenderRequest {
     double time = 1;
     double scale = 1;

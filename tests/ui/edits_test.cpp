@@ -219,6 +219,60 @@ TEST_F(Edits, AGroupIsEditedFromInsideAndItsPromotedParameterDrivesThePicture)
     EXPECT_TRUE(matches(comp.render("hot"), expected, 1e-5));
 }
 
+TEST_F(Edits, GroupingInsideAGroupKeepsItsPromotedParameters)
+{
+    load(R"("plate": {"op": "constant", "params": {"color": 0.25}}, "warm": {"op": "grade", "inputs": ["plate"]},
+            "about": {"op": "note"})");
+    editor.selection = {"about", "warm"};
+    group_selection(editor);
+    enter_current(editor);
+    toggle_promotion(editor, {"warm", "multiply"});
+    leave_group(editor);
+    editor.set_numbers("group1", "multiply", {2, 3, 1, 1});
+    enter_current(editor);
+    editor.select("warm");
+
+    Comp comp(*shared_device(DeviceKind::Cpu));
+    for (const auto step : {group_selection, ungroup_current}) {
+        const NodeNames before = all_names(editor.graph());
+        step(editor);
+        EXPECT_NE(all_names(editor.graph()), before);
+        comp.graph = editor.document.graph();
+        EXPECT_TRUE(matches(
+            comp.render("group1"),
+            [](int, int) {
+                return Color{0.5, 0.75, 0.25, 0.25};
+            },
+            1e-5));
+    }
+}
+
+TEST_F(Edits, APromotedParameterThatIsAnimatedInsideCanBeSetToItsDefault)
+{
+    load(
+        R"("flat": {"op": "constant"}, "warm": {"op": "grade", "inputs": ["flat"], "params": {"add": {"expr": "frame"}}})");
+    editor.select("warm");
+    group_selection(editor);
+    enter_current(editor);
+    toggle_promotion(editor, {"warm", "add"});
+    leave_group(editor);
+    editor.set_numbers("group1", "add", {0, 0, 0, 0});
+    EXPECT_THAT(editor.parameters_of("group1/warm").value().numbers("add"), testing::Each(0));
+}
+
+TEST(Pasting, PathsLeadToTheSameFilesFromAnotherGraph)
+{
+    const Graph from = parse_graph(R"({"project": {"vars": {"take": "t3", "other": "x"}}, "nodes": {
+        "a": {"op": "read", "params": {"file": "plates/a.exr"}}, "b": {"op": "read", "params": {"file": "${take}/b.exr"}}}})",
+                                   "/show/sh010/comp.pmat");
+    Graph to{"/show/edit.pmat"};
+    paste_nodes(to, copy_nodes(from, {"a", "b"}), {}, standard_library());
+    const Project project = read_project(to);
+    EXPECT_EQ(project.resolve_path(*to.nodes.at("a").params.find("file")->text()), "/show/sh010/plates/a.exr");
+    EXPECT_EQ(project.resolve_path(*to.nodes.at("b").params.find("file")->text()), "/show/sh010/t3/b.exr");
+    EXPECT_EQ(project.vars.size(), 1);
+}
+
 TEST_F(Edits, UndoingAGroupFromInsideItLeadsBackOut)
 {
     editor.select("warm");

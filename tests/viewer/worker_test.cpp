@@ -112,11 +112,13 @@ TEST_F(Working, AFailureNamesItsNodeAndTheNextJobWorks)
     EXPECT_TRUE(is_grey(finish(job()).frame, 0.1));
 }
 
-TEST_F(Working, KernelsAreListedWithTheirNodesWhenAskedFor)
+TEST_F(Working, APictureTooLargeForMemoryIsNoFailureOfTheDevice)
 {
-    ViewJob timed = job();
-    timed.time_kernels = true;
-    EXPECT_THAT(finish(timed).kernels, testing::Contains(testing::Field(&KernelReport::nodes, ElementsAre("flat"))));
+    comp.node("vast", "noise", {}, R"({"format": [131072, 131072]})").node("soft", "blur", {"vast"});
+    const std::optional<ViewFailure> failure = finish(job("soft")).frame->failure;
+    ASSERT_TRUE(failure);
+    EXPECT_THAT(failure->cause, testing::HasSubstr("does not fit"));
+    EXPECT_FALSE(failure->of_device);
 }
 
 TEST_F(Working, ReadingAheadFollowsThePlayheadAndStopsAtTheBudget)

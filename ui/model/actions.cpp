@@ -288,7 +288,7 @@ void paste(Editor& editor, const std::string& text)
     const std::vector<std::string> sources = selected_sources(editor);
     NodeNames names;
     const bool pasted = editor.edit("Paste", [&](Graph& graph) {
-        names = paste_nodes(graph, text, editor.spot);
+        names = paste_nodes(graph, text, editor.spot, editor.library());
         const std::vector<std::string> outputs = outputs_among(graph, names);
         if (sources.size() != 1 || outputs.size() != 1)
             return;

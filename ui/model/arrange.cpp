@@ -153,11 +153,6 @@ NodeShape shape_of(const Node& node)
     return NodeShape::Plain;
 }
 
-bool is_annotation(const Node& node)
-{
-    return shape_of(node) == NodeShape::Note || shape_of(node) == NodeShape::Backdrop;
-}
-
 Rect rect_of(const Node& node)
 {
     switch (shape_of(node)) {

@@ -29,8 +29,6 @@ constexpr double column_pitch = 160;
 constexpr double row_gap = 36;
 
 NodeShape shape_of(const Node& node);
-/// Notes and backdrops, which take no wires.
-bool is_annotation(const Node& node);
 Rect rect_of(const Node& node);
 
 NodeNames all_names(const Graph& graph);

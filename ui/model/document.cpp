@@ -155,7 +155,7 @@ void Document::rewrite(const std::function<void(Graph&)>& change)
 {
     for (std::vector<Patch>* steps : {&done_, &undone_}) {
         for (Patch& patch : *steps) {
-            Graph part{graph_->file, patch.project.value_or(Value::Object{})};
+            Graph part{graph_->file, patch.project.value_or(graph_->project)};
             for (const auto& [name, node] : patch.nodes)
                 if (node)
                     part.nodes.emplace(name, *node);

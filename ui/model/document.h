@@ -34,7 +34,7 @@ public:
 
     /// Counts every change.
     std::uint64_t revision() const { return revision_; }
-    /// Counts the changes that can alter a picture: not those of positions, backdrops and notes.
+    /// Counts the changes that can alter a picture: all but moving nodes.
     std::uint64_t picture_revision() const { return picture_revision_; }
 
     /// Applies `change` to a copy. If it throws or changes nothing, the document stays as it was.

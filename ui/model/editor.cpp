@@ -65,8 +65,8 @@ OperatorHandle find_operator(const Node& node, const Library& library)
     }
 }
 
-Engine::Engine(std::shared_ptr<Device> opened, std::size_t memory_budget)
-    : device(std::move(opened)), renderer(*device, memory_budget)
+Engine::Engine(std::shared_ptr<Device> opened, std::size_t budget)
+    : device(std::move(opened)), memory_budget(budget), renderer(*device, budget)
 {
 }
 
@@ -334,11 +334,11 @@ void Editor::device_failed(const std::shared_ptr<Engine>& engine, const std::str
         say(Message::Kind::Error, fmt::format("The CPU device failed{}: {}", where, cause));
         return;
     }
-    engine_ = std::make_shared<Engine>(open_device("cpu"));
+    engine_ = std::make_shared<Engine>(open_device("cpu"), engine->memory_budget);
     ++setup_revision_;
     say(Message::Kind::Error, fmt::format("The GPU failed{}: {}", where, cause));
     questions.push_back({"The GPU failed",
-                         fmt::format("It failed{}: {}\n\nYour work is autosaved, and the editor carries on with the "
+                         fmt::format("It failed{}: {}\n\nYour work is untouched, and the editor carries on with the "
                                      "CPU. Restart it to use the GPU again.",
                                      where, cause),
                          {{"Continue"}}});

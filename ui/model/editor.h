@@ -27,13 +27,13 @@
 
 namespace pragmatte {
 
-using NodeNames = std::set<std::string, std::less<>>;
-
 /// A device with its result cache. A worker keeps it alive, with whatever was allocated on it, by holding the pointer.
 struct Engine {
-    explicit Engine(std::shared_ptr<Device> opened, std::size_t memory_budget = 0);
+    explicit Engine(std::shared_ptr<Device> opened, std::size_t budget = 0);
 
     std::shared_ptr<Device> device;
+    /// As it was asked for: 0 leaves it to the renderer.
+    std::size_t memory_budget;
     Renderer renderer;
 };
 
@@ -111,7 +111,7 @@ public:
     std::optional<Eyedropper> eyedropper;
     Fusion fusion = Fusion::WhenCompiled;
 
-    /// While this is set, the viewer times its kernels and lists them in `kernels`.
+    /// While this is set, the KernelTimer lists those of the viewed picture in `kernels`.
     bool show_kernels = false;
     std::vector<KernelReport> kernels;
     /// What the viewer's last render ran into. It replaces them all each time.
@@ -187,8 +187,8 @@ public:
     /// For flags such as `--var`, which hold for this session's pictures and are not saved.
     void override_project(std::function<void(Graph&)> change);
     void set_library(std::shared_ptr<const Library> library);
-    /// Call with what a render on `engine` threw. After a failure of the GPU the editor saves the work aside, says so,
-    /// and carries on with the CPU.
+    /// Call with what a render on `engine` threw. After a failure of the GPU the editor says so, and carries on
+    /// with the CPU.
     void device_failed(const std::shared_ptr<Engine>& engine, const std::string& node, const std::string& cause);
 
     /// Shows a line in the status bar.

@@ -5,6 +5,7 @@
 #include "host/graph/links.h"
 #include "host/graph/literals.h"
 #include "ui/model/arrange.h"
+#include "ui/model/paths.h"
 
 #include <fmt/core.h>
 
@@ -16,15 +17,21 @@
 namespace pragmatte {
 namespace {
 
-/// Calls `visit(source, input)` for each wired port of a node.
-template <class NodeType, class Visit>
-void for_each_wire(NodeType& node, const Visit& visit)
+/// The graph that nodes were copied from, where their relative paths start.
+constexpr const char* origin_key = "copied_from";
+
+/// A variable that the graph has already keeps its value.
+void adopt_variables(Graph& graph, const Graph& pasted)
 {
-    for (std::size_t index = 0; index < node.inputs.size(); ++index)
-        if (!node.inputs[index].empty())
-            visit(node.inputs[index], static_cast<int>(index));
-    if (!node.mask.empty())
-        visit(node.mask, Port::mask);
+    const Value* offered = pasted.project.find("vars");
+    if (!offered || !offered->object())
+        return;
+    const Value* stated = graph.project.find("vars");
+    Value vars = stated ? *stated : Value();
+    for (const auto& [name, value] : *offered->object())
+        if (!vars.find(name))
+            vars.set(name, value);
+    graph.project.set("vars", std::move(vars));
 }
 
 void drop_open_inputs(Node& node)
@@ -108,14 +115,11 @@ std::vector<Port> consumers_of(const Graph& graph, std::string_view name)
 
 NodeNames upstream_of(const Graph& graph, const NodeNames& names)
 {
-    Links links;
-    for (const auto& entry : graph.nodes) {
-        for_each_wire(entry.second, [&](const std::string& source, int) {
-            if (graph.nodes.contains(source))
-                links.emplace(entry.first, source);
-        });
-    }
-    return reachable(links, names);
+    const std::vector<std::string> found = upstream_of(graph.nodes, {names.begin(), names.end()});
+    NodeNames present;
+    std::copy_if(found.begin(), found.end(), std::inserter(present, present.end()),
+                 [&](const std::string& name) { return graph.nodes.contains(name); });
+    return present;
 }
 
 NodeNames downstream_of(const Graph& graph, const NodeNames& names)
@@ -223,12 +227,26 @@ std::string copy_nodes(const Graph& graph, const NodeNames& names)
                 source.clear();
         });
     }
+    if (!graph.file.empty())
+        copy.extra.set(origin_key, absolute_path(graph.file));
+    const std::string text = to_text(copy);
+    if (const Value* vars = graph.project.find("vars"); vars && vars->object()) {
+        Value::Object used = *vars->object();
+        std::erase_if(used, [&](const auto& var) { return text.find("${" + var.first + "}") == std::string::npos; });
+        if (!used.empty())
+            copy.project.set("vars", std::move(used));
+    }
     return to_text(copy);
 }
 
-NodeNames paste_nodes(Graph& graph, std::string_view text, Point center)
+NodeNames paste_nodes(Graph& graph, std::string_view text, Point center, const Library& library)
 {
     Graph pasted = parse_graph(text, "the clipboard");
+    adopt_variables(graph, pasted);
+    if (const Value* origin = pasted.extra.find(origin_key); origin && origin->text()) {
+        pasted.file = *origin->text();
+        move_paths(pasted, library, graph.file);
+    }
     place_unplaced(pasted);
     const Point shift = center - extent_of(pasted, all_names(pasted)).center();
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "host/geometry/matrix.h"
-#include "host/graph/graph.h"
+#include "host/graph/wires.h"
+#include "host/library/library.h"
 
 #include <set>
 #include <string>
@@ -11,11 +12,9 @@
 
 namespace pragmatte {
 
-using NodeNames = std::set<std::string, std::less<>>;
-
 /// Where a wire ends.
 struct Port {
-    static constexpr int mask = -1;
+    static constexpr int mask = mask_input;
 
     std::string node;
     int input = 0;
@@ -54,7 +53,8 @@ void rename_node(Graph& graph, const std::string& from, const std::string& to);
 
 /// A graph file of these nodes, without the wires that lead elsewhere.
 std::string copy_nodes(const Graph& graph, const NodeNames& names);
-/// Adds the nodes of a graph file around a point, under new names where theirs are taken. Returns their names.
-NodeNames paste_nodes(Graph& graph, std::string_view text, Point center);
+/// Adds the nodes of a graph file around a point, under new names where theirs are taken. Their paths keep leading
+/// to the same files, and the variables in them come along. Returns their names.
+NodeNames paste_nodes(Graph& graph, std::string_view text, Point center, const Library& library);
 
 } // namespace pragmatte

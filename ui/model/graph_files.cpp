@@ -19,18 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t recent_limit = 10;
 
-bool exists(const std::string& file)
-{
-    std::error_code ignored;
-    return fs::exists(file, ignored);
-}
-
-fs::file_time_type time_of(const std::string& file)
-{
-    std::error_code ignored;
-    return fs::last_write_time(file, ignored);
-}
-
 std::string name_of_file(const std::string& file)
 {
     return file.empty() ? "Untitled" : fs::path(file).filename().string();
@@ -58,7 +46,7 @@ GraphFiles::GraphFiles(Editor& editor, std::string autosave_folder)
 void GraphFiles::show(Graph graph)
 {
     place_unplaced(graph);
-    file_time_ = time_of(graph.file);
+    file_time_ = modification_time(graph.file);
     editor_.document.reset(std::move(graph));
     frame_content();
 }
@@ -73,7 +61,7 @@ void GraphFiles::frame_content()
 void GraphFiles::load(const std::string& file)
 {
     const std::string path = absolute_path(file);
-    if (!exists(path)) {
+    if (!file_exists(path)) {
         show({path});
         editor_.say(Message::Kind::Note, fmt::format("{} is a new graph", title()));
         return;
@@ -102,7 +90,7 @@ void GraphFiles::offer_recovery()
     for (const AbandonedWork& work : find_abandoned_work(autosave_.folder())) {
         if (graph.file.empty() ? !graph.nodes.empty() : work.graph.file != graph.file)
             continue;
-        const bool overtaken = exists(work.graph.file) && time_of(work.graph.file) > work.written;
+        const bool overtaken = modification_time(work.graph.file) > work.written;
         editor_.questions.push_back(
             {"Recover unsaved work?",
              fmt::format("The editor stopped with unsaved changes to {}, autosaved {}.{}",
@@ -141,7 +129,7 @@ void GraphFiles::open(const std::string& file)
     }
     settle_changes([this, file] {
         try {
-            if (!exists(file))
+            if (!file_exists(file))
                 throw Error(fmt::format("There is no file \"{}\".", file));
             load(file);
             offer_recovery();
@@ -154,10 +142,11 @@ void GraphFiles::open(const std::string& file)
 void GraphFiles::write(const std::string& file, const Next& next)
 {
     const auto follow_file = [&](Graph& graph) { move_paths(graph, editor_.library(), file); };
+    std::optional<std::string> backup;
     try {
         Graph moved = editor_.document.graph();
         follow_file(moved);
-        write_file(file, to_text(moved, editor_.library()));
+        backup = save_graph(file, moved, editor_.library());
     } catch (const Error& error) {
         editor_.questions.push_back({"Cannot save " + name_of_file(file),
                                      error.what(),
@@ -167,9 +156,13 @@ void GraphFiles::write(const std::string& file, const Next& next)
     if (file != editor_.document.graph().file)
         editor_.document.rewrite(follow_file);
     editor_.document.mark_saved(file);
-    file_time_ = time_of(file);
+    file_time_ = modification_time(file);
     remember(file);
-    editor_.say(Message::Kind::Note, "Saved " + file);
+    if (backup)
+        editor_.say(Message::Kind::Warning,
+                    fmt::format("Saved {} without its comments, which are in {}", file, *backup));
+    else
+        editor_.say(Message::Kind::Note, "Saved " + file);
     if (next)
         next();
 }
@@ -179,7 +172,7 @@ void GraphFiles::save(const Next& next)
     const std::string file = editor_.document.graph().file;
     if (file.empty())
         save_as(next);
-    else if (exists(file) && time_of(file) != file_time_)
+    else if (file_exists(file) && modification_time(file) != file_time_)
         editor_.questions.push_back({title() + " has changed on disk",
                                      "Something else has written it since it was opened here.",
                                      {{"Save as…", [this, next] { save_as(next); }},
@@ -193,7 +186,7 @@ void GraphFiles::save_as(const Next& next)
 {
     const auto chosen = [this, next](const std::vector<std::string>& paths) {
         const std::string file = paths.front().ends_with(".pmat") ? paths.front() : paths.front() + ".pmat";
-        if (!exists(file))
+        if (!file_exists(file))
             write(file, next);
         else
             editor_.questions.push_back({fmt::format("Replace {}?", name_of_file(file)),

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,7 +49,7 @@ private:
     Editor& editor_;
     Autosave autosave_;
     /// Of the graph's file when it was last read or written here.
-    std::filesystem::file_time_type file_time_;
+    std::optional<std::filesystem::file_time_type> file_time_;
 };
 
 } // namespace pragmatte

@@ -28,6 +28,45 @@ void add_output_dot(Node& holder)
     write_group(holder, group);
 }
 
+/// Runs an edit that moves nodes into a group or out of one, and has the output and the promoted parameters of the
+/// shown group follow them. A node that watches those with a wire and with links sees where they end up.
+void keeping_interface(Graph& graph, Group& shown, const std::function<void()>& edit)
+{
+    Node watcher{"dot", {shown.output}};
+    std::vector<ParameterPath*> targets;
+    for (Promoted& promoted : shown.promoted)
+        for (ParameterPath& target : promoted.targets) {
+            watcher.params.set(std::to_string(targets.size()),
+                               Value::Object{{"expr", target.node + "." + target.parameter}});
+            targets.push_back(&target);
+        }
+    const std::string name = unused_name(graph.nodes, "host_interface");
+    graph.nodes[name] = std::move(watcher);
+    edit();
+    watcher = std::move(graph.nodes.extract(name).mapped());
+    shown.output = source_of(watcher, 0);
+    auto target = targets.begin();
+    change_links(watcher, [&](std::string& node, std::string& parameter) { **target++ = {node, parameter}; });
+}
+
+/// Ungroups, without the dot that grouping put at the end. Returns the node that gives the group's picture.
+std::string dissolve(Graph& graph, const std::string& name, const Library& library, NodeNames& members)
+{
+    // A dot that watches the group shows where its output ends up.
+    const std::string watcher = unused_name(graph.nodes, "host_watcher");
+    graph.nodes[watcher] = {"dot", {name}};
+    for (const std::string& member : ungroup(graph.nodes, name, library))
+        members.insert(member);
+    std::string output = source_of(graph.nodes.at(watcher), 0);
+    graph.nodes.erase(watcher);
+    if (members.contains(output) && graph.nodes.at(output).op == "dot" && output.starts_with("output")) {
+        const std::string dot = std::exchange(output, source_of(graph.nodes.at(output), 0));
+        remove_nodes(graph, {dot});
+        members.erase(dot);
+    }
+    return output;
+}
+
 void save_plugin(Editor& editor, const Node& node, const fs::path& file)
 {
     try {
@@ -50,8 +89,10 @@ void group_selection(Editor& editor)
     const NodeNames members = editor.selection;
     std::array<std::string, 2> viewed = editor.viewed;
     std::string name;
-    const bool grouped = editor.edit("Group", [&](Graph& graph) {
-        name = collapse(graph.nodes, {members.begin(), members.end()}, editor.library());
+    const bool grouped = editor.edit_group("Group", [&](Graph& graph, Group& shown) {
+        keeping_interface(graph, shown, [&] {
+            name = collapse(graph.nodes, {members.begin(), members.end()}, editor.library());
+        });
         add_output_dot(graph.nodes.at(name));
     });
     if (!grouped)
@@ -69,19 +110,8 @@ void ungroup_current(Editor& editor)
     std::array<std::string, 2> viewed = editor.viewed;
     NodeNames members;
     std::string output;
-    const bool ungrouped = editor.edit("Ungroup", [&](Graph& graph) {
-        // A dot that watches the group shows where its output ends up.
-        const std::string watcher = unused_name(graph.nodes, "host_watcher");
-        graph.nodes[watcher] = {"dot", {name}};
-        for (const std::string& member : ungroup(graph.nodes, name, editor.library()))
-            members.insert(member);
-        output = source_of(graph.nodes.at(watcher), 0);
-        graph.nodes.erase(watcher);
-        if (members.contains(output) && graph.nodes.at(output).op == "dot" && output.starts_with("output")) {
-            const std::string dot = std::exchange(output, source_of(graph.nodes.at(output), 0));
-            remove_nodes(graph, {dot});
-            members.erase(dot);
-        }
+    const bool ungrouped = editor.edit_group("Ungroup", [&](Graph& graph, Group& shown) {
+        keeping_interface(graph, shown, [&] { output = dissolve(graph, name, editor.library(), members); });
         place_unplaced(graph);
     });
     if (!ungrouped)

@@ -114,7 +114,7 @@ Drive drive_of(const Value& component, double frame)
 void assign(Node& node, const ParameterDefinition& parameter, const Value& stated)
 {
     const bool animated = can_animate(parameter) && is_animated(stated);
-    if (!animated && read_constant(parameter, stated) == default_value(parameter))
+    if (!animated && read_constant(parameter, stated) == default_value(parameter) && !parameter.driven)
         node.params.erase(parameter.name);
     else
         node.params.set(parameter.name, stated);

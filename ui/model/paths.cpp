@@ -1,5 +1,6 @@
 #include "ui/model/paths.h"
 
+#include "host/graph/project.h"
 #include "ui/model/editor.h"
 
 #include <filesystem>
@@ -8,13 +9,6 @@ namespace pragmatte {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string escaped(std::string path)
-{
-    for (std::size_t at = path.find("${"); at != std::string::npos; at = path.find("${", at + 3))
-        path.insert(at, "$");
-    return path;
-}
 
 fs::path folder_of(const std::string& file)
 {
@@ -27,19 +21,29 @@ std::string within(const fs::path& folder, const fs::path& path)
     return relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 
+/// A variable at the start is taken to hold an absolute path, unless the project says otherwise.
+bool may_start_at_the_root(const std::string& text, const Graph& graph)
+{
+    if (!text.starts_with("${"))
+        return false;
+    const Value* vars = graph.project.find("vars");
+    const Value* value = vars ? vars->find(text.substr(2, text.find('}') - 2)) : nullptr;
+    return !value || !value->text() || value->text()->empty() || value->text()->starts_with('/');
+}
+
 void move_path(Value& owner, const std::string& key, const Graph& graph, const fs::path& to)
 {
     const Value* stated = owner.find(key);
     if (!stated || !stated->text() || stated->text()->empty())
         return;
     const std::string& text = *stated->text();
-    // A variable may hold an absolute path, and a URI such as ocio://default is no file.
-    if (text.starts_with("${") || text.find("://") != std::string::npos)
+    // A URI such as ocio://default is no file.
+    if (may_start_at_the_root(text, graph) || text.find("://") != std::string::npos)
         return;
     if (fs::path(text).is_absolute() && !graph.file.empty())
         return;
-    const fs::path whole = (fs::path(escaped(folder_of(graph.file))) / text).lexically_normal();
-    owner.set(key, within(escaped(to), whole));
+    const fs::path whole = (fs::path(escape_variables(folder_of(graph.file))) / text).lexically_normal();
+    owner.set(key, within(escape_variables(to), whole));
 }
 
 void move_node_paths(NodeMap& nodes, const Library& library, const Graph& graph, const fs::path& to)
@@ -61,16 +65,10 @@ void move_node_paths(NodeMap& nodes, const Library& library, const Graph& graph,
 
 } // namespace
 
-std::string absolute_path(const std::string& path)
-{
-    std::error_code error;
-    const fs::path whole = fs::absolute(path, error);
-    return error ? path : whole.lexically_normal().string();
-}
-
 std::string path_for_graph(const Graph& graph, const std::string& path)
 {
-    return escaped(graph.file.empty() ? absolute_path(path) : within(folder_of(graph.file), absolute_path(path)));
+    return escape_variables(graph.file.empty() ? absolute_path(path)
+                                               : within(folder_of(graph.file), absolute_path(path)));
 }
 
 void move_paths(Graph& graph, const Library& library, const std::string& new_file)

@@ -1,14 +1,13 @@
 // File paths as a graph states them: relative to its folder where they can be, so that a shot can be moved.
 #pragma once
 
+#include "host/base/files.h"
 #include "host/graph/graph.h"
 #include "host/library/library.h"
 
 #include <string>
 
 namespace pragmatte {
-
-std::string absolute_path(const std::string& path);
 
 /// How a graph should state a file's own path: relative if it is inside the graph's folder, and with `${` escaped.
 std::string path_for_graph(const Graph& graph, const std::string& path);

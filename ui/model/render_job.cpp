@@ -53,6 +53,8 @@ void RenderJob::run(const Scene& scene, const BatchOptions& options)
                         fmt::format("Render cancelled after {} of {} frames", progress_->done, progress_->total));
             progress_.reset();
         });
+    } catch (const OutOfMemory& error) {
+        mailbox.post([this, cause = std::string(error.what())] { fail(cause); });
     } catch (const DeviceError& error) {
         mailbox.post([this, engine = scene.engine, cause = std::string(error.what())] {
             fail(cause);

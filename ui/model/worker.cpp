@@ -38,12 +38,6 @@ void Worker::cancel()
     changed_.notify_all();
 }
 
-bool Worker::busy() const
-{
-    const std::lock_guard lock(mutex_);
-    return running_ || waiting_;
-}
-
 void Worker::wait() const
 {
     std::unique_lock lock(mutex_);

@@ -26,7 +26,6 @@ public:
     /// Lets the running job finish, and replaces a waiting one.
     void follow(Job job);
     void cancel();
-    bool busy() const;
     void wait() const;
 
 private:

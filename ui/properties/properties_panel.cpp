@@ -125,6 +125,7 @@ private:
     const FormTab* draw_tabs(const std::string& op)
     {
         std::vector<std::string> titles;
+        titles.reserve(form_.tabs.size());
         for (const FormTab& tab : form_.tabs)
             titles.push_back(tab.title);
         int& shown = shown_tabs_[op];

@@ -154,9 +154,9 @@ void Canvas::mark(Point at, HandleShape shape, ImU32 ink, bool filled) const
 void Canvas::text(ImVec2 position, std::string_view words, ImU32 ink) const
 {
     ImFont* face = font(Font::Small);
-    const char* end = words.data() + words.size();
-    list().AddText(face, face->FontSize, ImFloor(position) + px(1, 1), IM_COL32(0, 0, 0, 220), words.data(), end);
-    list().AddText(face, face->FontSize, ImFloor(position), ink, words.data(), end);
+    list().AddText(face, face->FontSize, ImFloor(position) + px(1, 1), IM_COL32(0, 0, 0, 220), words.begin(),
+                   words.end());
+    list().AddText(face, face->FontSize, ImFloor(position), ink, words.begin(), words.end());
 }
 
 } // namespace pragmatte

@@ -27,11 +27,13 @@ void draw_sides(ImDrawList& list, const ImRect& place, ImU32 ink, float dash)
     const float width = px(1);
     const float period = dash > 0 ? 2 * dash : FLT_MAX;
     const float run = dash > 0 ? dash : FLT_MAX;
-    for (float x = place.Min.x; x < place.Max.x; x += period) {
+    for (int index = 0; index * period < place.GetWidth(); ++index) {
+        const float x = place.Min.x + index * period;
         for (const float y : {place.Min.y, place.Max.y - width})
             list.AddRectFilled({x, y}, {std::min(x + run, place.Max.x), y + width}, ink);
     }
-    for (float y = place.Min.y; y < place.Max.y; y += period) {
+    for (int index = 0; index * period < place.GetHeight(); ++index) {
+        const float y = place.Min.y + index * period;
         for (const float x : {place.Min.x, place.Max.x - width})
             list.AddRectFilled({x, y}, {x + width, std::min(y + run, place.Max.y)}, ink);
     }
@@ -105,16 +107,15 @@ void use_eyedropper(Canvas& canvas, Editor& editor, Viewer& viewer)
 void draw_notice(const ImRect& area, std::string_view title, std::string_view text, ImU32 ink)
 {
     ImFont* face = font(Font::Regular);
-    const char* end = text.data() + text.size();
     const float widest = std::max(px(100), std::min(px(520), area.GetWidth() - px(64)));
     const ImVec2 heading = text_size(title, Font::Strong);
-    const ImVec2 body = face->CalcTextSizeA(face->FontSize, FLT_MAX, widest, text.data(), end);
+    const ImVec2 body = face->CalcTextSizeA(face->FontSize, FLT_MAX, widest, text.begin(), text.end());
     const ImVec2 size(std::min(std::max(heading.x, body.x), widest), heading.y + px(6) + body.y);
     const ImVec2 corner = ImFloor(ImMax(area.GetCenter() - size / 2, area.Min + px(24, 20)));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(corner - px(18, 14), corner + size + px(18, 14), with_alpha(color::bar, 0.94F), px(6));
     draw_text({corner, corner + ImVec2(size.x, heading.y)}, title, ink, 0, Font::Strong);
-    list.AddText(face, face->FontSize, corner + ImVec2(0, heading.y + px(6)), color::dim_text, text.data(), end,
+    list.AddText(face, face->FontSize, corner + ImVec2(0, heading.y + px(6)), color::dim_text, text.begin(), text.end(),
                  widest);
 }
 

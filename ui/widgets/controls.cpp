@@ -3,6 +3,8 @@
 #include "ui/widgets/hotkey.h"
 #include "ui/widgets/landmarks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cfloat>
 #include <vector>
@@ -63,7 +65,7 @@ std::optional<int> menu_entries(const std::string& name, std::string_view shown,
         if (ImGui::Selectable("##entry", entry == shown, ImGuiSelectableFlags_SpanAvailWidth, {text_size(entry).x, 0}))
             picked = index;
         ImGui::PopID();
-        landmark(name + "." + entry);
+        landmark(fmt::format("{}.{}", name, entry));
         if (entry == shown)
             ImGui::SetItemDefaultFocus();
         draw_text({corner, corner + size}, entry, color::text);

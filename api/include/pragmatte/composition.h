@@ -19,7 +19,7 @@ struct RenderSettings {
     std::optional<double> frame = {};
     /// A layer, or one channel, which fills x.
     std::string layer = "rgba";
-    /// The proxy factor, above 0 and at most 1.
+    /// The proxy factor: 1 over a whole number, such as 0.5.
     double scale = 1;
 };
 

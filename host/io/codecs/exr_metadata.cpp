@@ -85,7 +85,8 @@ Value value_of(const Imf::Attribute& attribute)
     const std::string bytes = stream.str();
     Value::Array numbers;
     with_scalar(type->scalar, [&](auto zero) {
-        for (std::size_t at = 0; at + sizeof zero <= bytes.size(); at += sizeof zero)
+        constexpr std::size_t size = sizeof zero;
+        for (std::size_t at = 0; at + size <= bytes.size(); at += size)
             numbers.emplace_back(static_cast<double>(simd::load<decltype(zero)>(&bytes[at])));
     });
     return type->count == 1 ? numbers.front() : Value(std::move(numbers));

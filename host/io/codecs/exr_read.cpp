@@ -2,10 +2,12 @@
 #include "host/base/parallel.h"
 #include "host/io/codecs/exr.h"
 #include "host/io/codecs/exr_zip.h"
+#include "host/io/failure.h"
 #include "host/io/rows.h"
 
 #include <IexBaseExc.h>
 #include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfRgbaFile.h>
@@ -131,6 +133,8 @@ void read_with_library(const std::string& path, const ExrStorage& storage, const
 
     Imf::MultiPartInputFile file(path.c_str());
     Imf::InputPart part(file, job.part);
+    if (part.header().dataWindow() != window_of(storage.box, storage))
+        throw_changed_file();
     std::vector<std::vector<std::byte>> planes(storage.channels.size());
     std::vector<ChannelRow> rows(storage.channels.size());
     for_each_band(storage, job, [&](const Box& band) {
@@ -157,6 +161,8 @@ void read_with_library(const std::string& path, const ExrStorage& storage, const
 void read_luminance_and_chroma(const std::string& path, const ExrStorage& storage, const ReadJob& job)
 {
     Imf::RgbaInputFile file(path.c_str());
+    if (file.dataWindow() != window_of(storage.box, storage))
+        throw_changed_file();
     std::vector<Imf::Rgba> row(storage.box.width());
     file.setFrameBuffer(row.data() - (storage.box.x + storage.origin_x), 1, 0);
     const PixelBlock block{

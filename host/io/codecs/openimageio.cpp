@@ -2,6 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/io/codecs/dpx_rows.h"
+#include "host/io/failure.h"
 #include "host/io/rows.h"
 
 #include <OpenImageIO/imageio.h>
@@ -89,14 +90,14 @@ void read_band(OIIO::ImageInput& input, int y, int count, std::byte* band)
         throw Error(fmt::format("the file is truncated or damaged ({})", first_line(input.geterror())));
 }
 
-void read_pixels(const std::string& path, const Box& box, const ReadJob& job)
+void read_pixels(const std::string& path, const Box& box, int channel_count, const ReadJob& job)
 {
     const auto input = open_input(path);
     const OIIO::ImageSpec spec = input->spec();
     const Orientation turn = Orientation::of(spec);
     if (spec.width != (turn.transposed ? box.height() : box.width()) ||
-        spec.height != (turn.transposed ? box.width() : box.height()))
-        throw Error("it changed while it was being read");
+        spec.height != (turn.transposed ? box.width() : box.height()) || spec.nchannels != channel_count)
+        throw_changed_file();
     const Box wanted = requested_box(job.requests);
     const int low = turn.transposed ? wanted.x - box.x : wanted.y - box.y;
     const int high = turn.transposed ? wanted.r - box.x : wanted.t - box.y;
@@ -211,7 +212,9 @@ void open_still(ImageFile& file)
     if (!header.find("A"))
         header.alpha = AlphaMode::AsIs;
     read_metadata(spec, header.metadata);
-    file.decode = [path = file.path, box](const ReadJob& job) { read_pixels(path, box, job); };
+    file.decode = [path = file.path, box, count = spec.nchannels](const ReadJob& job) {
+        read_pixels(path, box, count, job);
+    };
 }
 
 const bool registered =

@@ -2,6 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/base/files.h"
+#include "host/base/process.h"
 #include "host/graph/resolver.h"
 #include "ui/model/graph_edits.h"
 #include "ui/model/operator_search.h"
@@ -9,11 +10,10 @@
 
 #include <fmt/core.h>
 
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <sstream>
 #include <thread>
@@ -43,8 +43,12 @@ bool holds(const std::optional<Expression>& condition, const Node& node, const P
         if (reference.name == "ninputs")
             return number(
                 std::count_if(node.inputs.begin(), node.inputs.end(), [](auto& input) { return !input.empty(); }));
-        if (reference.name.starts_with("hasinput"))
-            return number(!source_of(node, std::atoi(std::string(reference.name.substr(8)).c_str())).empty());
+        if (constexpr std::string_view prefix = "hasinput"; reference.name.starts_with(prefix)) {
+            int input = 0;
+            std::from_chars(reference.name.data() + prefix.size(), reference.name.data() + reference.name.size(),
+                            input);
+            return number(!source_of(node, input).empty());
+        }
         return reference.member.empty() ? values.lookup(reference.name) : std::nullopt;
     };
     try {
@@ -108,19 +112,16 @@ void edit_source(Editor& editor, const std::string& file)
     for (std::string word; command >> word;)
         words.push_back(word);
     words.push_back(absolute_path(file));
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words)
-        arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    pid_t child = 0;
-    if (words.size() < 2 || posix_spawnp(&child, arguments.front(), nullptr, nullptr, arguments.data(), environ) != 0) {
+    try {
+        if (words.size() < 2)
+            throw Error("no program is named");
+        std::thread(wait_for_process, start_process(words, {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})).detach();
+    } catch (const Error&) {
         editor.say(Message::Kind::Error,
                    fmt::format("Cannot start \"{}\": set PRAGMATTE_TEXT_EDITOR, or open {} yourself", words.front(),
                                words.back()));
         return;
     }
-    std::thread([child] { waitpid(child, nullptr, 0); }).detach();
     editor.say(Message::Kind::Note, fmt::format("Opened {}; the node follows each save", words.back()));
 }
 

@@ -59,15 +59,9 @@ void add_export(Editor& editor, const std::string& tracker, const std::function<
         const Node& source = graph.nodes.at(tracker);
         if (node.params.find("invert"))
             node.inputs = source.inputs;
-        Point position = position_of(source);
-        const auto is_taken = [&](const auto& other) {
-            return length(position_of(other.second) - position) < column_pitch / 2;
-        };
-        while (std::any_of(graph.nodes.begin(), graph.nodes.end(), is_taken))
-            position.x += column_pitch;
-        place(node, position);
         name = numbered_name(graph, node.op);
-        graph.nodes[name] = std::move(node);
+        Node& added_node = graph.nodes[name] = std::move(node);
+        place(added_node, free_position(graph, name, position_of(source)));
     });
     if (added)
         editor.select(name);

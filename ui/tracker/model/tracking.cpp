@@ -70,6 +70,8 @@ void Tracking::work(const Scene& scene, const TrackRequest& request)
         follow_tracks(*scene.graph, *scene.library, scene.engine->renderer, request, report);
     } catch (const Cancelled&) {
         // What was found until then is kept.
+    } catch (const OutOfMemory& error) {
+        complain = [this, cause = std::string(error.what())] { editor_.say(Message::Kind::Error, cause); };
     } catch (const DeviceError& error) {
         complain = [this, engine = scene.engine, node = request.node, cause = std::string(error.what())] {
             editor_.device_failed(engine, node, cause);

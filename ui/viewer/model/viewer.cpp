@@ -23,8 +23,7 @@ std::size_t cache_budget(const Settings& settings)
 
 bool same_picture(const ViewJob& a, const ViewJob& b)
 {
-    return same_sequence(a, b) && a.request.time == b.request.time && a.time_kernels == b.time_kernels &&
-           a.fusion == b.fusion;
+    return same_sequence(a, b) && a.request.time == b.request.time && a.fusion == b.fusion;
 }
 
 } // namespace
@@ -101,7 +100,7 @@ ViewJob Viewer::wanted_job() const
 void Viewer::update(Clock::time_point now)
 {
     if (std::optional<ViewOutcome> outcome = worker_.take())
-        receive(std::move(*outcome));
+        receive(*outcome);
     play(now);
 
     ViewJob job = wanted_job();
@@ -163,7 +162,7 @@ void Viewer::submit(ViewJob job, Clock::time_point now)
     worker_.show(std::move(job));
 }
 
-void Viewer::receive(ViewOutcome outcome)
+void Viewer::receive(const ViewOutcome& outcome)
 {
     const ViewJob& job = outcome.job;
     answered_ = job_ && same_picture(job, *job_) && job.request.quality == job_->request.quality;

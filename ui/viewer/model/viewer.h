@@ -63,7 +63,7 @@ private:
     ViewJob wanted_job() const;
     void submit(ViewJob job, Clock::time_point now);
     void play(Clock::time_point now);
-    void receive(ViewOutcome outcome);
+    void receive(const ViewOutcome& outcome);
     void present(const SharedFrame& frame);
 
     Editor& editor_;
