@@ -2,6 +2,7 @@
 #include "cli/shared/batch_flags.h"
 #include "host/base/error.h"
 #include "host/graph/overrides.h"
+#include "host/graph/project.h"
 #include "host/io/image_file.h"
 #include "host/io/sequence.h"
 

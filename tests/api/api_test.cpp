@@ -150,7 +150,7 @@ ON_EVERY_DEVICE(Api);
 
 TEST(ApiWithoutAGpu, AKernelOverArraysCompilesForCuda)
 {
-    if (!can_compile_for_cuda())
+    if (!test::can_compile_for_cuda())
         GTEST_SKIP() << "no NVRTC";
     const OperatorHandle op = load_kernel(test::source_path("bench/kernels/vectors.cu"), "dot_product");
     Call call{op, op->definition.passes.back().callee};

@@ -1,7 +1,7 @@
-#include "cuda/devices.h"
 #include "host/base/files.h"
 #include "host/base/value.h"
 #include "host/io/image_file.h"
+#include "tests/support/comp.h"
 #include "tests/support/files.h"
 #include "tests/support/program.h"
 
