@@ -56,8 +56,11 @@ def seconds_a_run(way: Way, runs: int) -> float:
 
 
 def median_milliseconds(way: Way) -> float:
-    """Short runs are queued for 20 ms on end, so that a GPU never waits for Python."""
-    runs = 1 + int(0.02 / seconds_a_run(way, 1))
+    """Short runs are queued for 20 ms on end, so that a GPU never waits for Python. A very long one is enough."""
+    first = seconds_a_run(way, 1)
+    if first > 2:
+        return 1000 * first
+    runs = 1 + int(0.02 / first)
     seconds: list[float] = []
     while len(seconds) < 3 or (len(seconds) < 11 and sum(seconds) < 2):
         seconds.append(seconds_a_run(way, runs))
