@@ -38,9 +38,8 @@ Axis plan_axis(double sigma, Precision precision)
 {
     // Shrinking aliases by about (sigma in the smallest pixels)^-4 / 20 of a point's peak: 0.3%, or a float's rounding.
     const double least_sigma = precision == Precision::High ? largest_tap_radius / 8 : 2;
-    const double largest_direct = std::max(2 * least_sigma, 6.0);
     Axis axis{.sigma = std::max(sigma, 0.0)};
-    if (sigma < largest_direct)
+    if (sigma < 2 * least_sigma)
         return axis;
     const double factor = std::bit_floor(static_cast<unsigned>(sigma / least_sigma));
     for (int left = static_cast<int>(factor); left > 1; left /= axis.steps.back())

@@ -176,16 +176,21 @@ struct Lettering::Glyphs {
     }
 };
 
-std::string default_font()
+std::optional<std::string> find_inter(std::string_view weight)
 {
     for (const std::string& folder :
          {resource_path("fonts"), std::string("/usr/share/fonts/opentype/inter"),
-          std::string("/usr/share/fonts/truetype/inter"), std::string("/usr/share/fonts/inter")}) {
-        for (const char* name : {"/Inter-Regular.otf", "/Inter-Regular.ttf"}) {
-            if (std::error_code ignored; std::filesystem::is_regular_file(folder + name, ignored))
-                return folder + name;
-        }
-    }
+          std::string("/usr/share/fonts/truetype/inter"), std::string("/usr/share/fonts/inter")})
+        for (const char* extension : {"otf", "ttf"})
+            if (std::string file = fmt::format("{}/Inter-{}.{}", folder, weight, extension); file_exists(file))
+                return file;
+    return std::nullopt;
+}
+
+std::string default_font()
+{
+    if (auto file = find_inter("Regular"))
+        return *file;
     throw Error("the font Inter is missing: install the package fonts-inter, or set \"font\" to a font file");
 }
 

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,8 @@ namespace pragmatte {
 
 /// Where the system has Inter. Throws Error.
 std::string default_font();
+/// The file of one of its weights, such as `SemiBold`.
+std::optional<std::string> find_inter(std::string_view weight);
 
 struct TextStyle {
     std::string font;

@@ -1,13 +1,12 @@
 #include "ui/widgets/theme.h"
 
-#include "host/base/files.h"
 #include "host/base/hash.h"
+#include "host/text/lettering.h"
 
 #include <imgui_freetype.h>
 
 #include <array>
 #include <cmath>
-#include <filesystem>
 #include <string>
 #include <utility>
 
@@ -22,17 +21,9 @@ constexpr std::array<ImWchar, 13> glyph_ranges{0x20,   0x17f,  0x391,  0x3c9,  0
 
 void add_font(ImFontAtlas& atlas, const std::string& weight, float height)
 {
-    for (const std::string& folder :
-         {resource_path("fonts"), std::string("/usr/share/fonts/opentype/inter"),
-          std::string("/usr/share/fonts/truetype/inter"), std::string("/usr/share/fonts/inter")}) {
-        for (const char* extension : {".otf", ".ttf"}) {
-            const std::filesystem::path file = std::filesystem::path(folder) / ("Inter-" + weight + extension);
-            std::error_code ignored;
-            if (std::filesystem::is_regular_file(file, ignored)) {
-                atlas.AddFontFromFileTTF(file.c_str(), px(height), nullptr, glyph_ranges.data());
-                return;
-            }
-        }
+    if (const auto file = find_inter(weight)) {
+        atlas.AddFontFromFileTTF(file->c_str(), px(height), nullptr, glyph_ranges.data());
+        return;
     }
     ImFontConfig fallback;
     fallback.SizePixels = px(height - 2);
