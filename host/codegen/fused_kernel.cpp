@@ -27,18 +27,35 @@ Tile choose_tile(DeviceKind device, bool samples)
     return samples ? Tile{16, 16, {16, 16}} : Tile{256, 2, {128, 2}, 2};
 }
 
+/// The stage that a call reads at its pixel only to blend with, which mostly it does not do.
+StageId only_blended_with(const Call& call)
+{
+    const auto& blend = call.blend;
+    if (!blend || std::ranges::count(blend->chosen, false) > 0 || blend->original != pack_of(blend->original[0].stage))
+        return no_stage;
+    const StageId original = blend->original[0].stage;
+    const auto is_of_original = [&](const Channel& channel) { return channel.stage == original; };
+    for (const Operand& operand : call.operands)
+        if (const Pack* pack = std::get_if<Pack>(&operand); pack && std::ranges::any_of(*pack, is_of_original))
+            return no_stage;
+    for (const auto& channel : {blend->mask, blend->premultiply_by})
+        if (channel && is_of_original(*channel))
+            return no_stage;
+    return original;
+}
+
 class KernelWriter {
 public:
     KernelWriter(const StageGraph& stages, const Step& step, std::span<const Box> regions, DeviceKind device,
                  Partition partition)
         : stages_(stages), step_(step), regions_(regions), device_(device),
           // A menu that is an argument would stop the CPU's loops from vectorising.
-          arguments_(device == DeviceKind::Cuda && partition == Partition::ByNode ? Specialization::Generic
-                                                                                  : Specialization::Compiled),
+          generic_(device == DeviceKind::Cuda && partition == Partition::ByNode),
+          arguments_(generic_ ? Specialization::Generic : Specialization::Compiled),
           builder_({device == DeviceKind::Cuda ? "cuda/kernels/pixels.cuh" : "host/cpu/kernels/pixels.cuh"})
     {
         for (const StageId id : step.stages)
-            for (const Read& read : reads_of(stages[id])) {
+            for (const Read& read : eager_reads(id)) {
                 samples_ = samples_ || (!read.pointwise && stages[read.stage].components == 4);
                 if (read.pointwise && last_reader_.insert_or_assign(read.stage, id).second &&
                     !std::ranges::binary_search(step.stages, read.stage))
@@ -72,6 +89,21 @@ public:
     }
 
 private:
+    /// The buffer, if any, that a stage loads only when it does blend.
+    StageId lazy_input(StageId id) const
+    {
+        const StageId original = generic_ ? no_stage : only_blended_with(std::get<Call>(stages_[id].work));
+        return std::ranges::binary_search(step_.stages, original) ? no_stage : original;
+    }
+
+    std::vector<Read> eager_reads(StageId id) const
+    {
+        std::vector<Read> reads = reads_of(stages_[id]);
+        std::erase_if(reads,
+                      [lazy = lazy_input(id)](const Read& read) { return read.pointwise && read.stage == lazy; });
+        return reads;
+    }
+
     std::string variable(StageId id) const { return fmt::format("v{}", slots_.at(id)); }
 
     /// Variables are used again, so that a long kernel's spans still fit the CPU's first-level cache.
@@ -149,24 +181,36 @@ private:
         return weight;
     }
 
+    std::string blending_text(const std::string& result, const Blend& blend, const std::string& chosen, StageId lazy)
+    {
+        const std::string update =
+            fmt::format("pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});",
+                        result, chosen, lazy == no_stage ? text_of(blend.original) : "original[i]", weight_text(blend));
+        if (lazy == no_stage)
+            return update + '\n';
+        const std::string storage = arguments_.add_storage(lazy);
+        return fmt::format("{{ Pixels::Values original; pixels.load(original, pixels.fetch({}, {})); {} }}\n", storage,
+                           layout(stages_[lazy]), update);
+    }
+
     /// The function, and then what one flag mostly skips: clearing what lies outside the box, and the blend.
-    void write_call(const std::string& result, const Call& call, const Box& region)
+    void write_call(const std::string& result, const Call& call, const Box& region, StageId lazy)
     {
         std::string value = call_text(call);
         std::string mixing;
         Box box = region;
         bool mixes = false;
+        bool keeps_channels = false;
         if (const auto& blend = call.blend) {
-            const std::string original = text_of(blend->original);
             const std::string chosen = chosen_text(*blend);
             if (blend->premultiply_by)
                 value = fmt::format("glue::premultiplied({}, {})", value, text_of(*blend->premultiply_by));
-            value = fmt::format("glue::chosen({}, {}, {})", chosen, value, original);
-            mixing = fmt::format(
-                "        pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});\n",
-                result, chosen, original, weight_text(*blend));
+            if (lazy == no_stage)
+                value = fmt::format("glue::chosen({}, {}, {})", chosen, value, text_of(blend->original));
+            mixing = blending_text(result, *blend, chosen, lazy);
             box = intersect(region, blend->result_box);
             mixes = blend->mask || blend->mix != 1;
+            keeps_channels = std::ranges::count(blend->chosen, false) > 0;
         }
 
         const std::string box_text = arguments_.add(box);
@@ -182,21 +226,24 @@ private:
         const bool clipped = !box.contains(regions_[step_.result()]);
         const std::string clipping =
             fmt::format("if ({}) pixels.clip({}, {});\n", arguments_.add(int{clipped}), result, box_text);
-        if (mixing.empty())
+        if (mixing.empty()) {
             code_ += "    " + clipping;
-        else
-            code_ += fmt::format("    if ({}) {{\n        {}{}    }}\n", arguments_.add(int{mixes || clipped}),
-                                 clipping, mixing);
+            return;
+        }
+        // Clipping also clears the channels that were not chosen, and the blend brings them back.
+        const std::string blends = arguments_.add(int{mixes || (clipped && keeps_channels)});
+        code_ += fmt::format("    if ({}) {{\n        {}        if ({}) {}    }}\n",
+                             arguments_.add(int{mixes || clipped}), clipping, blends, mixing);
     }
 
     void write_stage(StageId id)
     {
         const Call& call = std::get<Call>(stages_[id].work);
-        const std::vector<Read> reads = reads_of(stages_[id]);
+        const std::vector<Read> reads = eager_reads(id);
         write_loads(reads);
         if (call.op)
             code_ += fmt::format("    // {}\n", call.op->definition.name);
-        write_call(new_variable(id), call, regions_[id]);
+        write_call(new_variable(id), call, regions_[id], lazy_input(id));
 
         for (const Read& read : reads)
             if (const auto last = last_reader_.find(read.stage); last != last_reader_.end() && last->second == id) {
@@ -209,6 +256,7 @@ private:
     const Step& step_;
     std::span<const Box> regions_;
     DeviceKind device_;
+    bool generic_;
     ArgumentBlock arguments_;
     ProgramBuilder builder_;
     std::string code_;

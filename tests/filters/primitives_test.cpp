@@ -48,7 +48,7 @@ std::vector<PrimitiveRequest> every_algorithm(const TestImage& image)
 TEST_P(Primitives, ASmallGaussianIsExactOnEveryKindOfEdge)
 {
     for (const Box& box : small_boxes) {
-        for (const auto& [x, y] : {std::pair{0.3, 0.3}, {2, 2}, {5.9, 0}, {1, 3.3}}) {
+        for (const auto& [x, y] : {std::pair{0.3, 0.3}, {2, 2}, {3.9, 0}, {1, 3.3}}) {
             const TestImage image = random_image(1, -1, 2, box, small_format);
             const TestImage result = filter(device(), {"gaussian", {image}, {{x, y}}});
             const Box reach = Edges::of(box, small_format).filtered(box, 4 * x + 2, 4 * y + 2);
@@ -61,7 +61,7 @@ TEST_P(Primitives, ASmallGaussianIsExactOnEveryKindOfEdge)
 TEST_P(Primitives, ALargeGaussianFollowsTheEdgeRule)
 {
     for (const Box& box : {small_format.box(), Box{-3, 6, 9, 17}}) {
-        for (const auto& [x, y] : {std::pair{6.0, 9.0}, {17, 1}}) {
+        for (const auto& [x, y] : {std::pair{4.0, 5.5}, {6, 9}, {17, 1}}) {
             const TestImage image = random_image(2, 0, 1, box, small_format);
             const TestImage result = filter(device(), {"gaussian", {image}, {{x, y}}});
             EXPECT_TRUE(matches(result, exact_gaussian(image, x, y, result.box), 3e-4)) << to_string(box) << x;

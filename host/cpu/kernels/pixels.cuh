@@ -9,9 +9,11 @@
 // A pixel reads only its own place in any span, so the iterations are independent.
 #ifdef __clang__
 #define PRAGMATTE_VECTOR_LOOP _Pragma("clang loop interleave_count(1) unroll(disable)")
+#define PRAGMATTE_IN_PLACE_LOOP _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
 #define PRAGMATTE_SCALAR_LOOP _Pragma("clang loop vectorize(disable) interleave_count(1) unroll(disable)")
 #else
 #define PRAGMATTE_VECTOR_LOOP _Pragma("GCC ivdep")
+#define PRAGMATTE_IN_PLACE_LOOP PRAGMATTE_VECTOR_LOOP
 #define PRAGMATTE_SCALAR_LOOP _Pragma("GCC unroll 1")
 #endif
 
@@ -96,7 +98,11 @@ struct SpanOfRow {
     __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box, Function function) const
     {
         const auto [begin, end] = within(box);
-        apply(result, begin & -Span::granule, padded(end), function);
+        const int left = x, row = y, first = begin & -Span::granule;
+        const int total = (padded(end) - first) & -Span::granule;
+        PRAGMATTE_VECTOR_LOOP
+        for (int i = 0; i < total; ++i)
+            result.set(first + i, function(first + i, left + first + i, row));
     }
 
     __attribute__((noinline)) void clip(Span& values, const Box& box) const
@@ -108,7 +114,11 @@ struct SpanOfRow {
     template <class Function>
     __attribute__((noinline, flatten)) void update(Span& values, Function function) const
     {
-        apply(values, 0, padded(count), function);
+        // The function reads what is written, which a compiler's own test for overlap would take for a hazard.
+        const int left = x, row = y, total = padded(count);
+        PRAGMATTE_IN_PLACE_LOOP
+        for (int i = 0; i < total; ++i)
+            values.set(i, function(i, left + i, row));
     }
 
     PRAGMATTE_INLINE void store(const Storage& to, const Span& values, PixelType type, int components) const
@@ -145,16 +155,6 @@ private:
             clear(values, end, padded(count));
     }
 
-    template <class Function>
-    PRAGMATTE_INLINE void apply(Span& values, int begin, int end, Function function) const
-    {
-        const int left = x, row = y;
-        const int total = (end - begin) & -Span::granule;
-        PRAGMATTE_VECTOR_LOOP
-        for (int i = 0; i < total; ++i)
-            values.set(begin + i, function(begin + i, left + begin + i, row));
-    }
-
     template <PixelType type, int components>
     __attribute__((noinline)) void load(Span& __restrict values, const Storage& from) const
     {
@@ -164,11 +164,12 @@ private:
         constexpr int pixel_bytes = components * sizeof(typename storage::Codec<type>::Stored);
         for (; i + simd::lanes <= end; i += simd::lanes) {
             values.set(i, simd::load_pixels(from.pixels, first + i, type, components));
-            // The next span arrives while this one is computed; the hardware does not look that far ahead.
+            // The next span arrives while this one is computed; the hardware does not look that far ahead. It goes to
+            // the second-level cache, as the spans fill the first.
             const char* next = static_cast<const char*>(from.pixels) + (first + i + Span::length) * pixel_bytes;
             PRAGMATTE_UNROLL
             for (int line = 0; line < simd::lanes * pixel_bytes; line += 64)
-                __builtin_prefetch(next + line);
+                __builtin_prefetch(next + line, 0, 2);
         }
         PRAGMATTE_SCALAR_LOOP
         for (; i < end; ++i)
