@@ -16,7 +16,7 @@ namespace {
 constexpr int shutter_steps = 32;
 
 /// The kernel's short cuts, for one affine matrix.
-enum class Method { General, WholePixels, Interpolation };
+enum class Method { General, WholePixels, Interpolation, Shrinking };
 
 /// How the kernel takes a warp.
 struct Sampling {
@@ -26,13 +26,20 @@ struct Sampling {
     Method method = Method::General;
 };
 
-/// Whether an inverse has no perspective, and shrinks nothing.
-bool is_plain(const Matrix& backward)
+bool is_affine(const Matrix& backward)
 {
-    constexpr double rounding = 1e-9;
-    const auto [x, y, depth] = backward.rows;
-    return depth[0] == 0 && depth[1] == 0 && std::abs(depth[2] - 1) < rounding &&
-           std::max(std::hypot(x[0], x[1]), std::hypot(y[0], y[1])) < 1 + rounding;
+    const auto& depth = backward.rows[2];
+    return depth[0] == 0 && depth[1] == 0 && std::abs(depth[2] - 1) < 1e-9;
+}
+
+/// By how much the filter widens along each of the source's axes, as `resample` in the operators' header has it.
+std::vector<double> filter_width(const Matrix& backward)
+{
+    const auto along = [&](int axis) {
+        const double width = std::hypot(backward.rows[axis][0], backward.rows[axis][1]);
+        return width > 1.001 ? width : 1;
+    };
+    return {along(0), along(1)};
 }
 
 Sampling plan_sampling(const Warp& warp, const Box& source)
@@ -48,8 +55,8 @@ Sampling plan_sampling(const Warp& warp, const Box& source)
             sampling.mappings.push_back({matrix, *inverse, radius});
     if (whole)
         sampling.method = Method::WholePixels;
-    else if (sampling.count == 1 && !sampling.mappings.empty() && is_plain(sampling.mappings.front().backward))
-        sampling.method = Method::Interpolation;
+    else if (sampling.count == 1 && !sampling.mappings.empty() && is_affine(sampling.mappings.front().backward))
+        sampling.method = filter_width(sampling.mappings.front().backward) == std::vector{1.0, 1.0} ? Method::Interpolation : Method::Shrinking;
     return sampling;
 }
 
@@ -89,6 +96,7 @@ Picture apply_warp(const NodeContext& context, const Picture& source, const Warp
     parameters.set_numbers("to_x", {first.rows[0].begin(), first.rows[0].end()})
         .set_numbers("to_y", {first.rows[1].begin(), first.rows[1].end()})
         .set_numbers("to_depth", {first.rows[2].begin(), first.rows[2].end()})
+        .set_numbers("width", filter_width(first))
         .set("filter", static_cast<int>(warp.filter.value_or(Filter::Impulse)))
         .set("method", static_cast<int>(sampling.method))
         .set("most_taps", affordable_taps(source.box, box))

@@ -16,11 +16,7 @@
 #define connected(input) host_connected_##input
 
 /// Opens a function of the pixel (x, y), which is number `i` of each `Values`.
-#ifdef __CUDACC__
-#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y)
-#else
-#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y) __attribute__((always_inline))
-#endif
+#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y) PRAGMATTE_INLINE_LAMBDA
 
 namespace pragmatte::glue {
 

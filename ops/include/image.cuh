@@ -61,23 +61,27 @@ public:
         return sum * (1.0f / float(columns * rows));
     }
 
-    /// The sum of up to 4 × 4 pixels, `stride` apart, each times the weights of its column and its row.
-    PRAGMATTE_INLINE float4 weighted(int2 first, int2 count, int2 stride, float4 across, float4 up) const
+    /// The sum of up to `most` × `most` pixels, `stride` apart, each times the weights of its column and its row.
+    template <int most>
+    PRAGMATTE_INLINE float4 weighted(int2 first, int2 count, int2 stride, const storage::Weights<most> across,
+                                     const storage::Weights<most> up) const
     {
         const Storage& stored = layout_.storage;
         const int2 last = first + (count - 1) * stride;
         const int2 low(max(stored.box.x, layout_.limits.x), max(stored.box.y, layout_.limits.y));
         const int2 high(min(stored.box.r, layout_.limits.r), min(stored.box.t, layout_.limits.t));
         if ((first.x >= low.x) & (first.y >= low.y) & (last.x < high.x) & (last.y < high.y))
-            return storage::weighted_sum(stored, first, count, stride, across, up, type_);
+            return storage::with_codec(type_, [&]<class Codec>(Codec) PRAGMATTE_INLINE_LAMBDA {
+                return storage::weighted_sum<Codec>(stored, first, count, stride, across, up);
+            });
         float4 sum(0.0f);
         PRAGMATTE_NO_UNROLL
         for (int row = 0; row < count.y; ++row) {
             float4 line(0.0f);
             PRAGMATTE_NO_UNROLL
             for (int column = 0; column < count.x; ++column)
-                line += at(first.x + column * stride.x, first.y + row * stride.y) * channel(across, column);
-            sum += line * channel(up, row);
+                line += at(first.x + column * stride.x, first.y + row * stride.y) * across.pick(column);
+            sum += line * up.pick(row);
         }
         return sum;
     }
@@ -86,8 +90,7 @@ public:
     PRAGMATTE_INLINE void prefetch([[maybe_unused]] float2 position) const
     {
 #ifndef __CUDACC__
-        if (!is_near(position.x) || !is_near(position.y))
-            return;
+        // Any address will do, so a position that is too far needs no test.
         const int2 pixel(position);
         const int bytes = type_ == PixelType::Float ? 16 : type_ == PixelType::Uint8 ? 4 : 8;
         __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<size_t>(layout_.storage.pixels) +

@@ -10,7 +10,8 @@
 #define PRAGMATTE_INLINE __device__ __forceinline__
 #define PRAGMATTE_UNROLL _Pragma("unroll")
 #define PRAGMATTE_NO_UNROLL _Pragma("unroll 1")
-#define PRAGMATTE_COLD_PATH __device__ __forceinline__
+#define PRAGMATTE_COLD_PATH __device__ __noinline__
+#define PRAGMATTE_INLINE_LAMBDA
 #define PRAGMATTE_BUILTIN(name) ::name
 #else
 #define PRAGMATTE_INLINE inline __attribute__((always_inline))
@@ -22,6 +23,7 @@
 #define PRAGMATTE_NO_UNROLL _Pragma("GCC unroll 1")
 // Inlined, a long path that is seldom taken would push the usual one's values out of the CPU's few registers.
 #define PRAGMATTE_COLD_PATH __attribute__((noinline))
+#define PRAGMATTE_INLINE_LAMBDA __attribute__((always_inline))
 #define PRAGMATTE_BUILTIN(name) __builtin_##name
 #define __device__
 #define __global__

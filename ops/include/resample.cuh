@@ -12,7 +12,7 @@ enum class Filter : int { Impulse, Bilinear, Box, Lanczos4, Lanczos6, Cubic, Key
 
 namespace resampling {
 
-using storage::all_lanes, storage::Lanes, storage::to_float4, storage::where_less;
+using storage::all_lanes, storage::as_weights, storage::Lanes, storage::to_float4, storage::where_less;
 
 PRAGMATTE_INLINE bool is_lanczos(Filter filter)
 {
@@ -150,7 +150,8 @@ PRAGMATTE_INLINE float4 widened(const Image& image, Filter filter, float2 positi
             const float4 across = columns.weights(filter, column);
             const int2 tap(column, row);
             band += image.weighted(int2(columns.first, rows.first) + tap * stride,
-                                   min(int2(columns.count, rows.count) - tap, 4), stride, across, up);
+                                   min(int2(columns.count, rows.count) - tap, 4), stride, as_weights(across),
+                                   as_weights(up));
             band_total += dot(across, float4(1.0f));
         }
         sum += band;
@@ -176,8 +177,37 @@ PRAGMATTE_INLINE float4 interpolated(const Image& image, Filter filter, float2 p
     const float2 before = floor(position - 0.5f);
     const float2 fraction = position - 0.5f - before;
     const int radius = int(radius_of(filter));
-    return image.weighted(int2(before) + (1 - radius), 2 * radius, 1, weights_around(filter, fraction.x),
-                          weights_around(filter, fraction.y));
+    return image.weighted(int2(before) + (1 - radius), 2 * radius, 1, as_weights(weights_around(filter, fraction.x)),
+                          as_weights(weights_around(filter, fraction.y)));
+}
+
+/// Whether `slightly_widened` can take a filter at that width.
+PRAGMATTE_INLINE bool is_slight(Filter filter, float2 width)
+{
+    return radius_of(filter) >= 1 && radius_of(filter) * max(width.x, width.y) <= 3;
+}
+
+/// As `widened`, in one block of at most 6 × 6 pixels whose size does not depend on the position.
+PRAGMATTE_INLINE float4 slightly_widened(const Image& image, Filter filter, float2 position, float2 width)
+{
+    if (!is_near(position))
+        return float4(0.0f);
+    const float2 reach = width * radius_of(filter);
+    const float2 step = 1 / width;
+    const float2 whole = floor(position);
+    const float2 center = position - whole - 0.5f;
+    const float2 from = floor(center - reach) + 1;
+    const float2 offset = from - center;
+    const Lanes across = weights_at(filter, (Lanes{0, 1, 2, 3} + offset.x) * step.x);
+    const Lanes up = weights_at(filter, (Lanes{0, 1, 2, 3} + offset.y) * step.y);
+    const Lanes rest = weights_at(filter, (Lanes{4, 5, 4, 5} + Lanes{offset.x, offset.x, offset.y, offset.y}) *
+                                              Lanes{step.x, step.x, step.y, step.y});
+    const float total = (across[0] + across[1] + (across[2] + across[3]) + (rest[0] + rest[1])) *
+                        (up[0] + up[1] + (up[2] + up[3]) + (rest[2] + rest[3]));
+    return image.weighted<6>(int2(whole + from), int2(ceil(reach * 2)), 1,
+                             {{across[0], across[1], across[2], across[3], rest[0], rest[1]}},
+                             {{up[0], up[1], up[2], up[3], rest[2], rest[3]}}) /
+           total;
 }
 
 } // namespace resampling
