@@ -90,10 +90,10 @@ struct PixelsOfTile {
     }
 
     /// Outside the box the result is undefined until it is clipped.
-    template <class Function>
-    PRAGMATTE_INLINE void compute(Values& result, const Box&, Function function) const
+    template <class Arguments, class Function>
+    PRAGMATTE_INLINE void compute(Values& result, const Box&, const Arguments& a, Function function) const
     {
-        update(result, function);
+        update(result, a, function);
     }
 
     PRAGMATTE_INLINE void clip(Values& values, const Box& box) const
@@ -104,12 +104,12 @@ struct PixelsOfTile {
                 values[i] = float4(0.0f);
     }
 
-    template <class Function>
-    PRAGMATTE_INLINE void update(Values& values, Function function) const
+    template <class Arguments, class Function>
+    PRAGMATTE_INLINE void update(Values& values, const Arguments& a, Function function) const
     {
 #pragma unroll
         for (int i = 0; i < count; ++i)
-            values[i] = function(i, column(i), y);
+            values[i] = function(i, column(i), y, a);
     }
 
     PRAGMATTE_INLINE void store(const Storage& to, const Values& values, PixelType type, int components) const

@@ -184,7 +184,7 @@ private:
     std::string blending_text(const std::string& result, const Blend& blend, const std::string& chosen, StageId lazy)
     {
         const std::string update =
-            fmt::format("pixels.update({0}, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});",
+            fmt::format("pixels.update({0}, a, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});",
                         result, chosen, lazy == no_stage ? text_of(blend.original) : "original[i]", weight_text(blend));
         if (lazy == no_stage)
             return update + '\n';
@@ -220,8 +220,8 @@ private:
         };
         if (std::ranges::any_of(call.operands, is_costly))
             code_ += fmt::format("    if (pixels.touch({}))\n    ", box_text);
-        code_ +=
-            fmt::format("    pixels.compute({}, {}, PRAGMATTE_AT_PIXEL {{ return {}; }});\n", result, box_text, value);
+        code_ += fmt::format("    pixels.compute({}, {}, a, PRAGMATTE_AT_PIXEL {{ return {}; }});\n", result, box_text,
+                             value);
 
         const bool clipped = !box.contains(regions_[step_.result()]);
         const std::string clipping =

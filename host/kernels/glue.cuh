@@ -15,8 +15,8 @@
 /// The host declares that constant for each input, in the operator's namespace.
 #define connected(input) host_connected_##input
 
-/// Opens a function of the pixel (x, y), which is number `i` of each `Values`.
-#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y) PRAGMATTE_INLINE_LAMBDA
+/// Opens a function of the pixel (x, y), which is number `i` of each `Values`, and of the kernel's arguments.
+#define PRAGMATTE_AT_PIXEL [&](int i, int x, int y, const Arguments& a) PRAGMATTE_INLINE_LAMBDA
 
 namespace pragmatte::glue {
 

@@ -94,7 +94,8 @@ public:
         const int2 pixel(position);
         const int bytes = type_ == PixelType::Float ? 16 : type_ == PixelType::Uint8 ? 4 : 8;
         __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<size_t>(layout_.storage.pixels) +
-                                                         layout_.storage.index(pixel.x, pixel.y) * bytes));
+                                                         layout_.storage.index(pixel.x, pixel.y) * bytes),
+                           0, 2);
 #endif
     }
 

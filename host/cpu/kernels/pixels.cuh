@@ -93,16 +93,18 @@ struct SpanOfRow {
     /// `compute` makes that test itself, for every function.
     PRAGMATTE_INLINE bool touch(const Box&) const { return true; }
 
-    /// Outside the box the result is undefined until it is clipped.
-    template <class Function>
-    __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box, Function function) const
+    /// Outside the box the result is undefined until it is clipped. The arguments come apart from the function so that
+    /// they can be `__restrict`, which lets what follows from them alone move out of a loop that cannot vectorise.
+    template <class Arguments, class Function>
+    __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box,
+                                                    const Arguments& __restrict a, Function function) const
     {
         const auto [begin, end] = within(box);
         const int left = x, row = y, first = begin & -Span::granule;
         const int total = (padded(end) - first) & -Span::granule;
         PRAGMATTE_VECTOR_LOOP
         for (int i = 0; i < total; ++i)
-            result.set(first + i, function(first + i, left + first + i, row));
+            result.set(first + i, function(first + i, left + first + i, row, a));
     }
 
     __attribute__((noinline)) void clip(Span& values, const Box& box) const
@@ -111,14 +113,14 @@ struct SpanOfRow {
         clear_around(values, begin, end);
     }
 
-    template <class Function>
-    __attribute__((noinline, flatten)) void update(Span& values, Function function) const
+    template <class Arguments, class Function>
+    __attribute__((noinline, flatten)) void update(Span& values, const Arguments& __restrict a, Function function) const
     {
         // The function reads what is written, which a compiler's own test for overlap would take for a hazard.
         const int left = x, row = y, total = padded(count);
         PRAGMATTE_IN_PLACE_LOOP
         for (int i = 0; i < total; ++i)
-            values.set(i, function(i, left + i, row));
+            values.set(i, function(i, left + i, row, a));
     }
 
     PRAGMATTE_INLINE void store(const Storage& to, const Span& values, PixelType type, int components) const
