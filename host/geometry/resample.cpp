@@ -56,7 +56,9 @@ Sampling plan_sampling(const Warp& warp, const Box& source)
     if (whole)
         sampling.method = Method::WholePixels;
     else if (sampling.count == 1 && !sampling.mappings.empty() && is_affine(sampling.mappings.front().backward))
-        sampling.method = filter_width(sampling.mappings.front().backward) == std::vector{1.0, 1.0} ? Method::Interpolation : Method::Shrinking;
+        sampling.method = filter_width(sampling.mappings.front().backward) == std::vector{1.0, 1.0}
+                              ? Method::Interpolation
+                              : Method::Shrinking;
     return sampling;
 }
 
