@@ -149,9 +149,10 @@ TEST_P(RealFiles, NukesStackOfOversIsReproduced)
     for (const std::string name : {"checkerboard", "redWithDataWindow", "greenWithDataWindow", "blueWithDataWindow"}) {
         comp().node(name, "read", {}, R"({"auto_alpha": false})");
         comp().graph.nodes[name].params.set("file", data_path("reference/" + name + ".100x100.exr"));
+        const std::string merged = name + "_over";
         if (!below.empty())
-            comp().node(name + "_over", "merge", {below, name});
-        below = name + (below.empty() ? "" : "_over");
+            comp().node(merged, "merge", {below, name});
+        below = below.empty() ? name : merged;
     }
     EXPECT_TRUE(
         matches(comp().render(below), load_image(data_path("reference/rgbOverChecker.100x100.exr")).image, 0.001));
