@@ -165,11 +165,11 @@ std::vector<int> frames_of(const RenderPass& pass)
 enum class Outcome { Skipped, Rendered, Failed };
 
 /// The frames that went into a movie which was never finished are lost with it.
-void fail_frames(std::map<int, Outcome>& outcomes, const std::vector<int>& frames)
+void discount(std::map<int, Outcome>& outcomes, const std::vector<int>& frames)
 {
     for (const int frame : frames)
-        if (const auto found = outcomes.find(frame); found != outcomes.end())
-            found->second = Outcome::Failed;
+        if (const auto found = outcomes.find(frame); found != outcomes.end() && found->second == Outcome::Rendered)
+            outcomes.erase(found);
 }
 
 /// What such a pass reads may be missing, or worse, left from an older render.
@@ -235,7 +235,7 @@ BatchResult render_batch(const Graph& graph, const Library& library, Renderer& r
                 conclusion({.frame = frame, .errors = {waiting_in_vain(pass)}});
         for (const ScheduledWrite& write : pass)
             if (is_movie_path(write.file.text()) && !movies.contains(write.file.text()))
-                fail_frames(outcomes, write.frames);
+                discount(outcomes, write.frames);
     }
     return result_of(outcomes);
 }

@@ -38,7 +38,7 @@ float red_of(const std::string& file)
 TEST(FarmPlans, only_missing_frames_are_chunked_and_a_movie_that_reads_them_is_one_later_task)
 {
     const ScratchFolder folder;
-    folder.write("first/f.0001.exr", "");
+    folder.write("first/f.0001.exr", "a frame");
     const Graph graph = load_graph(folder.write("comp.pmat", two_passes));
     const FarmPlan plan = plan_farm(graph, standard_library(), {.chunk = 4});
     ASSERT_EQ(plan.passes.size(), 2);

@@ -34,7 +34,7 @@ TEST(GraphFile, SavingKeepsLinksPermissionsAndACopyOfComments)
     fs::permissions(folder.write("v3.pmat", typed), mode);
     const std::string link = folder / "latest.pmat";
     fs::create_symlink("v3.pmat", link);
-    const Graph graph = parse_graph(R"({"nodes": {"b": {"op": "dot", "url": "a://b"}}})", link);
+    const Graph graph = parse_graph(R"({"pragmatte": 1, "nodes": {"b": {"op": "dot", "url": "a://b"}}})", link);
 
     EXPECT_EQ(save_graph(link, graph, standard_library()), link + "~");
     EXPECT_EQ(save_graph(link, graph, standard_library()), std::nullopt);

@@ -179,6 +179,7 @@ TEST_P(Movies, AFailedFrameLeavesNoMovie)
     reading("a.#.exr").node("out", "write", {"in"}, R"({"file": "out.mov"})");
     const BatchResult result =
         render_batch(comp().graph, comp().library, comp().renderer, {.frames = {1, 2, 3, 4}, .keep_going = true});
+    EXPECT_EQ(result.rendered, 0);
     EXPECT_THAT(result.failed, testing::ElementsAre(3));
     EXPECT_THAT(folder.files(), testing::ElementsAre("a.1.exr", "a.2.exr", "a.4.exr"));
 }

@@ -114,7 +114,7 @@ TEST_F(Working, AFailureNamesItsNodeAndTheNextJobWorks)
 
 TEST_F(Working, APictureTooLargeForMemoryIsNoFailureOfTheDevice)
 {
-    comp.node("vast", "noise", {}, R"({"format": [131072, 131072]})").node("soft", "blur", {"vast"});
+    comp.node("vast", "noise", {}, R"({"format": [131072, 131072]})").node("soft", "auto_levels", {"vast"});
     const std::optional<ViewFailure> failure = finish(job("soft")).frame->failure;
     ASSERT_TRUE(failure);
     EXPECT_THAT(failure->cause, testing::HasSubstr("does not fit"));
