@@ -30,8 +30,9 @@ public:
     {
         std::byte* bytes = buffer_.on_host(Access::Overwrite);
         std::memset(bytes, 0, buffer_.size());
-        std::memcpy(bytes, samples.x.data(), count_ * sizeof(float));
-        std::memcpy(bytes + array_bytes(), samples.y.data(), std::min(count_, samples.y.size()) * sizeof(float));
+        std::copy_n(samples.x.begin(), count_, reinterpret_cast<float*>(bytes));
+        std::copy_n(samples.y.begin(), std::min(count_, samples.y.size()),
+                    reinterpret_cast<float*>(bytes + array_bytes()));
     }
 
     Launch launch(std::string_view function, Precision precision) const
