@@ -9,11 +9,23 @@ namespace {
 constexpr std::size_t most_bytes = std::size_t{8} << 20;
 constexpr std::size_t most_warnings = 100;
 
+/// Code that was pasted from a web page often has no-break spaces, which would hide a pragma.
+std::string with_plain_spaces(std::string_view text)
+{
+    constexpr std::string_view no_break_space = "\u00A0";
+    std::string plain;
+    for (std::size_t at = 0; (at = text.find(no_break_space)) != std::string_view::npos;) {
+        plain.append(text.substr(0, at)).push_back(' ');
+        text.remove_prefix(at + no_break_space.size());
+    }
+    return plain.append(text);
+}
+
 } // namespace
 
 int Sources::add(SourceFile file)
 {
-    file.text = std::string(without_bom(file.text));
+    file.text = with_plain_spaces(without_bom(file.text));
     total_bytes_ += file.text.size();
     if (total_bytes_ > most_bytes)
         throw ParseError({.location = {file.path, 1, 1}, .message = "an operator's source is at most 8 MB"});

@@ -8,6 +8,12 @@ using testing::Not;
 
 const std::string entry = "\nfloat4 op(float4 a, int mode = 0) { return a; }";
 
+TEST(PreparedSource, NoBreakSpacesAreSpaces)
+{
+    EXPECT_EQ(defined("#pragma\u00A0oplabel\u00A0\"Soft\"\n__device__\u00A0float4 f(float4 a) { return a; }").label,
+              "Soft");
+}
+
 TEST(PreparedSource, OnlyDoubleLiteralsBecomeFloats)
 {
     const std::string text =
