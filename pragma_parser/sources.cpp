@@ -9,16 +9,19 @@ namespace {
 constexpr std::size_t most_bytes = std::size_t{8} << 20;
 constexpr std::size_t most_warnings = 100;
 
-/// Code that was pasted from a web page often has no-break spaces, which would hide a pragma.
+/// Code that was pasted from a web page often has no-break spaces, which would hide a pragma. Those in quotes stay.
 std::string with_plain_spaces(std::string_view text)
 {
     constexpr std::string_view no_break_space = "\u00A0";
     std::string plain;
-    for (std::size_t at = 0; (at = text.find(no_break_space)) != std::string_view::npos;) {
-        plain.append(text.substr(0, at)).push_back(' ');
-        text.remove_prefix(at + no_break_space.size());
+    for (bool quoted = false; !text.empty();) {
+        const bool replaced = !quoted && text.starts_with(no_break_space);
+        const std::string_view piece = text.substr(0, replaced || text.front() == '\\' ? 2 : 1);
+        plain += replaced ? " " : piece;
+        quoted = piece != "\n" && quoted != (piece == "\"");
+        text.remove_prefix(piece.size());
     }
-    return plain.append(text);
+    return plain;
 }
 
 } // namespace

@@ -140,6 +140,21 @@ TEST_P(Shot, AScreenIsReplacedAsTheManualSays)
     EXPECT_NEAR(red_at({130, 100}), 0.9, 1e-3);
 }
 
+TEST_P(Shot, AClickInTheViewerPicksACryptomatteObject)
+{
+    REQUIRE_DATA();
+    Graph graph = graph_of(R"("render": {"op": "read"}, "matte": {"op": "cryptomatte", "inputs": ["render"]})");
+    graph.nodes.at("render").params.set("file", data_path("cryptomatte/cornellBox.0001.exr"));
+    const std::string file = folder.write("shot.pmat", to_text(graph));
+    EditorWindow window(folder, GetParam(), {file});
+    view(window, "matte");
+    window.click(window.at("viewer.image", 0.32, 0.68));
+    window.wait_for("document.modified", true);
+    window.press("ctrl+s");
+    window.wait_for("document.modified", false);
+    EXPECT_EQ(*load_graph(file).nodes.at("matte").params.find("matte_list"), Value(R"(sphere_\?_2)"));
+}
+
 ON_EVERY_DEVICE(Shot);
 
 } // namespace
