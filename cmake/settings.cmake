@@ -16,6 +16,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # Host arithmetic feeds kernel arguments, so it must not depend on whether the machine has fused multiply-add.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+# g++ 12 finds both wrongly inside its own variant, optional and string.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
 if(PRAGMATTE_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()
