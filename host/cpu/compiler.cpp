@@ -98,14 +98,14 @@ std::string build(const std::string& source, const std::vector<std::string>& com
     const ProcessResult result = run_process(command, source);
     if (result.status > 128)
         throw DeviceError(fmt::format("{} was ended by signal {}", compiler(), result.status - 128));
+    if (result.status == 0)
+        return read_file(scratch->temporary_path());
     // An Error is remembered as the source's fault, and these pass.
     for (const int code : {ENOSPC, EDQUOT, ENOMEM, EMFILE, EAGAIN})
         if (const std::string reason = std::generic_category().message(code);
-            result.status != 0 && result.errors.find(reason) != std::string::npos)
+            result.errors.find(reason) != std::string::npos)
             throw DeviceError("cannot compile a kernel: " + reason);
-    if (result.status != 0)
-        throw Error(result.errors);
-    return read_file(scratch->temporary_path());
+    throw Error(result.errors);
 }
 
 } // namespace

@@ -39,11 +39,8 @@ Clip::Clip(const Parameters& parameters, const Project& project)
     : pattern_(FramePattern::for_reading(file_of(parameters, project))), missing_(parameters.text("missing")),
       offset_(parameters.integer("offset"))
 {
-    const auto end = [&](const char* frame, const char* policy) {
-        return End{parameters.integer(frame), parameters.text(policy), parameters.text(policy) == "auto"};
-    };
-    first_ = end("first", "before");
-    last_ = end("last", "after");
+    first_ = {parameters.integer("first"), parameters.text("before")};
+    last_ = {parameters.integer("last"), parameters.text("after")};
     if (last_.frame < first_.frame)
         throw Error(fmt::format("first ({}) comes after last ({})", first_.frame, last_.frame));
 }
@@ -57,8 +54,8 @@ std::pair<int, int> Clip::range() const
     if (pattern_.is_sequence()) {
         const auto repeats = [](const End& end) { return end.policy == "loop" || end.policy == "bounce"; };
         const bool needs_both = repeats(first_) || repeats(last_);
-        const bool find_first = first_unset && (needs_both || !first_.open);
-        const bool find_last = last_unset && (needs_both || !last_.open);
+        const bool find_first = first_unset && (needs_both || !first_.is_open());
+        const bool find_last = last_unset && (needs_both || !last_.is_open());
         if (const auto frames = find_first || find_last ? pattern_.frames_on_disk() : std::vector<int>();
             !frames.empty()) {
             first = find_first ? std::min(frames.front(), last) : first;

@@ -36,8 +36,9 @@ private:
         int frame = 0;
         /// What lies beyond it.
         std::string policy;
+
         /// Nothing was said of this end, so frames that the files lack are missing, rather than beyond it.
-        bool open = true;
+        bool is_open() const { return policy == "auto"; }
     };
 
     std::pair<int, int> range() const;
