@@ -36,10 +36,11 @@ TEST(CudaSource, TheViewerItsScopesAndEveryKindOfColorStepCompileWithoutAGpu)
     const Plan plan = plan_for(stages, targets, Partition::Fused);
     const auto regions = schedule(stages, plan, targets, false).regions;
     for (const Step& step : plan) {
-        if (std::holds_alternative<Call>(stages[step.result()].work))
+        if (std::holds_alternative<Call>(stages[step.result()].work)) {
             EXPECT_THAT(
                 compile_for_cuda(generate_kernel(stages, step, regions, DeviceKind::Cuda, Partition::Fused).program),
                 testing::StartsWith("\177ELF"));
+        }
     }
 }
 
