@@ -39,6 +39,8 @@ TEST(FarmPlans, only_missing_frames_are_chunked_and_a_movie_that_reads_them_is_o
 {
     const ScratchFolder folder;
     folder.write("first/f.0001.exr", "a frame");
+    // What a crash of the file server can leave.
+    folder.write("first/f.0002.exr", "");
     const Graph graph = load_graph(folder.write("comp.pmat", two_passes));
     const FarmPlan plan = plan_farm(graph, standard_library(), {.chunk = 4});
     ASSERT_EQ(plan.passes.size(), 2);

@@ -140,6 +140,25 @@ TEST_P(Render, AFullDiskLeavesNoFileAndKeepsTheOldOne)
     EXPECT_EQ(folder.files(), before);
 }
 
+TEST(Compiling, AFullDiskIsWorthARetryAndIsNotHeldAgainstTheOperator)
+{
+    const ScratchFolder folder;
+    folder.write("comp.pmat", R"({"pragmatte": 1, "nodes": {)" + counter + to_sequence + "}}");
+    folder.write("full", "");
+    const std::string compiler = folder.write("c++", R"(#!/bin/sh
+        [ -e full ] || exec g++ "$@"
+        cat >/dev/null
+        echo "ld: final link failed: No space left on device" >&2
+        exit 1)");
+    std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+    const Surroundings surroundings{folder.path(),
+                                    {"PRAGMATTE_CXX=" + compiler, "PRAGMATTE_CACHE=" + folder / "cache"}};
+
+    EXPECT_TRUE(failed(run_pragmatte({"render", "comp.pmat", "--device", "cpu"}, surroundings), 3, "No space left"));
+    std::filesystem::remove(folder / "full");
+    EXPECT_TRUE(succeeded(run_pragmatte({"render", "comp.pmat", "--device", "cpu"}, surroundings)));
+}
+
 TEST_P(Render, AfterAnInterruptOrAKillEveryFrameIsWholeAndSkipExistingFinishes)
 {
     save_graph(counter + to_sequence);
