@@ -1,13 +1,12 @@
 #include "cli/command.h"
 #include "host/base/error.h"
 #include "host/base/files.h"
-#include "host/graph/literals.h"
 #include "host/library/vex_port.h"
+#include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <filesystem>
 
 namespace pragmatte {
@@ -27,7 +26,7 @@ std::string label_of(const std::string& name)
     std::string label;
     for (std::size_t at = 0; at < name.size(); ++at) {
         if (name[at] != '_')
-            label += at == 0 || name[at - 1] == '_' ? static_cast<char>(std::toupper(name[at])) : name[at];
+            label += at == 0 || name[at - 1] == '_' ? to_upper(name[at]) : name[at];
     }
     return label;
 }
@@ -77,7 +76,7 @@ class OpNew : public Command {
         if (!kind_.empty() && !vex_file_.empty())
             throw UsageError("choose one of --template and --from");
         const std::string name = name_.ends_with(".cu") ? name_.substr(0, name_.size() - 3) : name_;
-        if (!is_identifier(name))
+        if (!is_c_identifier(name))
             throw UsageError(fmt::format("\"{}\" cannot name an operator: use letters, digits and underscores, and "
                                          "give the folder with -o",
                                          name));

@@ -10,6 +10,7 @@
 #include "host/graph/project.h"
 #include "host/graph/validate.h"
 #include "host/library/vex_port.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 

@@ -4,6 +4,7 @@
 #include "host/base/files.h"
 #include "host/execute/renderer.h"
 #include "host/graph/literals.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/format.h>
 
@@ -167,7 +168,7 @@ std::vector<std::string> split_matte_list(std::string_view list)
         const std::size_t start = at;
         std::size_t end = at;
         while (at < list.size() && list[at] != ',' && list[at] != '\n') {
-            const bool is_blank = trimmed(list.substr(at, 1)).empty();
+            const bool is_blank = without_outer_space(list.substr(at, 1)).empty();
             at = std::min(at + (list[at] == '\\' ? 2 : 1), list.size());
             end = is_blank ? end : at;
         }

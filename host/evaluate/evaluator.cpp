@@ -49,6 +49,13 @@ auto at_node(const std::string& node, Work work)
 
 } // namespace
 
+void check_room_for_picture(const std::string& node, std::size_t count)
+{
+    constexpr std::size_t most_pictures = 1'000'000;
+    if (count >= most_pictures)
+        throw NodeError(node, fmt::format("one frame needs more than {} pictures, the limit", most_pictures));
+}
+
 struct Evaluator::State {
     ParameterResolver resolver;
     double scale;
@@ -158,8 +165,7 @@ struct Evaluator::State {
             const std::string& name = query.node->first;
             if (!on_path.insert(query.node).second)
                 throw NodeError(name, "it is its own input, through a cycle of nodes");
-            if (pictures.size() >= most_pictures)
-                throw NodeError(name, fmt::format("one frame needs more than {} pictures, the limit", most_pictures));
+            check_room_for_picture(name, pictures.size());
             path.push_back(at_node(name, [&] { return begin(query); }));
         };
         for (enter(goal); !path.empty();) {

@@ -17,8 +17,9 @@ struct NodeWarning {
     std::string message;
 };
 
-/// For one frame. Time nodes in a chain can multiply what it needs without end.
-constexpr std::size_t most_pictures = 1'000'000;
+/// Throws NodeError if a frame that has `count` pictures may have no other. Time nodes in a chain can multiply what it
+/// needs without end.
+void check_room_for_picture(const std::string& node, std::size_t count);
 
 /// Pulls (node, time), memoised and without recursion. Make one for each frame, on one thread; the graph and the
 /// library must outlive it, unchanged.

@@ -4,6 +4,7 @@
 #include "host/base/files.h"
 #include "host/base/process.h"
 #include "host/io/frame_range.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/format.h>
 
@@ -58,11 +59,6 @@ std::string script_of(const Snapshot& snapshot, std::span<const FarmTask> tasks,
     return script + fmt::format("exec {} \"$@\"\n", shell_words(command));
 }
 
-std::string trimmed(std::string text)
-{
-    return text.erase(text.find_last_not_of('\n') + 1);
-}
-
 } // namespace
 
 SlurmJob make_job(const Snapshot& snapshot, int pass, std::span<const FarmTask> tasks, const SlurmSettings& settings)
@@ -95,7 +91,7 @@ std::string submit(const SlurmJob& job, const std::string& after)
     // On a federation the cluster's name follows the id.
     std::string id = result.output.substr(0, result.output.find_first_not_of("0123456789"));
     if (result.status != 0 || id.empty())
-        throw Error(fmt::format("Slurm did not take the job: {}", trimmed(result.errors + result.output)));
+        throw Error(fmt::format("Slurm did not take the job: {}", without_outer_space(result.errors + result.output)));
     return id;
 }
 
@@ -113,7 +109,8 @@ void wait_for(std::span<const std::string> job_ids)
             return;
         failures = result.status == 0 ? 0 : failures + 1;
         if (failures == most_failures)
-            throw Error(fmt::format("cannot follow the job, which may still be running: {}", trimmed(result.errors)));
+            throw Error(fmt::format("cannot follow the job, which may still be running: {}",
+                                    without_outer_space(result.errors)));
     }
 }
 

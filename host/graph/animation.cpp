@@ -2,6 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/graph/literals.h"
+#include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>

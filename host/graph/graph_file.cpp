@@ -7,6 +7,7 @@
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
 #include "host/library/library.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 
@@ -56,7 +57,7 @@ void read_member(Node& node, const std::string& key, const Value& value)
 
 Node read_node(const std::string& name, const Value& value)
 {
-    if (!is_identifier(name))
+    if (!is_c_identifier(name))
         throw NodeError(name, "a name has only letters, digits and underscores, and does not start with a digit");
     if (!value.find("op"))
         throw NodeError(name, R"("op" is missing: a node is an object such as {"op": "grade"})");

@@ -5,6 +5,7 @@
 #include "host/graph/graph_file.h"
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 
@@ -36,7 +37,7 @@ std::vector<std::string> read_texts(const Value& value)
 Promoted read_promoted(const std::string& name, const Value& value)
 {
     Promoted promoted{name};
-    if (!is_identifier(name))
+    if (!is_c_identifier(name))
         throw_expected("a name of letters, digits and underscores", name);
     if (const Value* label = value.find("label"))
         promoted.label = read_text(*label);

@@ -5,9 +5,9 @@
 #include "host/graph/animation.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/links.h"
-#include "host/graph/literals.h"
 #include "host/graph/parameters.h"
 #include "host/graph/wires.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 
@@ -294,7 +294,7 @@ void demote(Node& group_node, const std::string& parameter)
 std::string save_as_plugin(const Node& group_node, const std::string& folder, const std::string& name,
                            const Library& library)
 {
-    if (!is_identifier(name) || name == group_op)
+    if (!is_c_identifier(name) || name == group_op)
         throw Error(fmt::format("\"{}\" cannot be the name of an operator", name));
     Group group = *group_of(group_node, library)->group;
     for (const Promoted& promoted : group.promoted) {

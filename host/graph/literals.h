@@ -1,4 +1,4 @@
-// Numbers, toggles and names as people type them in a graph or on the command line.
+// Numbers and toggles as people type them in a graph or on the command line.
 #pragma once
 
 #include "host/base/value.h"
@@ -18,10 +18,5 @@ std::optional<bool> as_flag(const Value& value);
 
 /// Throws Error: `expected WHAT, not VALUE`.
 [[noreturn]] void throw_expected(std::string_view what, const Value& found);
-
-bool equal_ignoring_case(std::string_view a, std::string_view b);
-std::string_view trimmed(std::string_view text);
-/// Letters, digits and underscores, not starting with a digit.
-bool is_identifier(std::string_view name);
 
 } // namespace pragmatte

@@ -6,6 +6,7 @@
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 
@@ -21,7 +22,7 @@ std::pair<std::string_view, std::string_view> split_assignment(std::string_view 
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos || equals == 0)
         throw_expected(form, std::string(assignment));
-    return {trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1)};
+    return {without_outer_space(assignment.substr(0, equals)), assignment.substr(equals + 1)};
 }
 
 std::optional<Value> read_number_list(std::string_view text)

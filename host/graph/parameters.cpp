@@ -2,6 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/graph/literals.h"
+#include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>
@@ -21,7 +22,7 @@ ParameterValue menu_entry(const ParameterDefinition& menu, std::size_t position)
 /// A token wins over a label, an exact spelling over another letter case, and either over a position.
 ParameterValue read_menu(const ParameterDefinition& menu, const Value& constant)
 {
-    const std::string word = constant.text() ? std::string(trimmed(*constant.text())) : to_json(constant);
+    const std::string word = constant.text() ? std::string(without_outer_space(*constant.text())) : to_json(constant);
     for (const bool exactly : {true, false}) {
         for (const auto field : {&Choice::token, &Choice::label}) {
             for (std::size_t position = 0; position < menu.choices.size(); ++position) {

@@ -4,6 +4,7 @@
 #include "host/graph/literals.h"
 #include "host/io/frame_range.h"
 #include "host/io/image_file.h"
+#include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>

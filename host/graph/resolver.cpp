@@ -86,6 +86,12 @@ NodeError cycle_error(const std::vector<Slot>& waiting, const Slot& repeated)
 
 } // namespace
 
+bool may_vary(const Node& node, std::string_view parameter)
+{
+    const Value* stated = node.params.find(parameter);
+    return stated && is_animated(*stated);
+}
+
 struct ParameterResolver::State {
     Expansion expansion;
     const Graph& graph = expansion.graph();

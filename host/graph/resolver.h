@@ -13,6 +13,9 @@ namespace pragmatte {
 
 class Expansion;
 
+/// False where a parameter is certain to be the same at all times.
+bool may_vary(const Node& node, std::string_view parameter);
+
 /// A node inside a group is named by its path. Remembers what it has worked out, so the graph and the library must not
 /// change while it lives. For one thread.
 class ParameterResolver {

@@ -4,12 +4,12 @@
 #include "host/graph/expansion.h"
 #include "host/graph/project.h"
 #include "host/graph/resolver.h"
+#include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -65,9 +65,7 @@ private:
             return;
         for (const auto& [key, value] : *extra.object()) {
             const std::string nearest = nearest_name(key, known);
-            const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-            if (key.size() >= 3 && nearest.size() >= 3 &&
-                std::equal(key.begin(), key.begin() + 3, nearest.begin(), same))
+            if (key.size() >= 3 && equal_ignoring_case(key.substr(0, 3), nearest.substr(0, 3)))
                 report(node, fmt::format("\"{}\" is ignored{}", key, did_you_mean(key, known)), Severity::Warning);
         }
     }

@@ -1,7 +1,7 @@
 #include "host/image/channels.h"
+#include "pragma_parser/characters.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <optional>
 
@@ -15,7 +15,7 @@ std::optional<int> place_of(std::string_view channel)
                                                    {"z", 2}, {"alpha", 3}, {"a", 3}};
     std::string suffix(channel.substr(channel.rfind('.') + 1));
     for (char& letter : suffix)
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        letter = to_lower(letter);
     const auto found = places.find(suffix);
     return found == places.end() ? std::nullopt : std::optional(found->second);
 }

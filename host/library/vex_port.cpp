@@ -4,6 +4,7 @@
 #include "host/base/files.h"
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
+#include "pragma_parser/characters.h"
 #include "pragma_parser/common_parameters.h"
 
 #include <fmt/format.h>

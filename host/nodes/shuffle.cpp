@@ -2,6 +2,7 @@
 #include "host/evaluate/apply_operator.h"
 #include "host/graph/literals.h"
 #include "host/nodes/channel_routes.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 
@@ -36,10 +37,10 @@ void route_entry(const NodeContext& context, const Picture& b, const Picture& a,
     }
     if (!source.text())
         throw_expected(R"(a number, or a channel such as "A:diffuse.R")", source);
-    const std::string_view from = trimmed(*source.text());
+    const std::string_view from = without_outer_space(*source.text());
     const bool is_from_a = equal_ignoring_case(from.substr(0, 2), "A:");
     const bool names_input = is_from_a || equal_ignoring_case(from.substr(0, 2), "B:");
-    route(is_from_a ? a : b, trimmed(from.substr(names_input ? 2 : 0)), result, to);
+    route(is_from_a ? a : b, without_outer_space(from.substr(names_input ? 2 : 0)), result, to);
 }
 
 Picture evaluate(const NodeContext& context, std::span<const Picture* const> inputs)

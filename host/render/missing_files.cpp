@@ -8,8 +8,6 @@
 #include "host/render/schedule.h"
 #include "host/render/write_output.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -43,9 +41,7 @@ public:
             waiting.pop_back();
             if (use.first.empty() || !seen.insert(use).second)
                 continue;
-            if (seen.size() > most_pictures)
-                throw NodeError(use.first,
-                                fmt::format("one frame needs more than {} pictures, the limit", most_pictures));
+            check_room_for_picture(use.first, seen.size() - 1);
             naming_node(use.first, [&] { visit(use.first, use.second, resolver, waiting); });
         }
     }
@@ -145,9 +141,7 @@ std::set<std::string> files_read_by(const std::string& name, const Node& node, c
     for (const ParameterDefinition& parameter : op->definition.parameters) {
         if (parameter.type != ValueType::String || !parameter.has(Hint::File))
             continue;
-        const Value* stated = node.params.find(parameter.name);
-        const bool may_vary = stated && stated->object();
-        for (const double time : may_vary || times.empty() ? times : times.first(1))
+        for (const double time : may_vary(node, parameter.name) || times.empty() ? times : times.first(1))
             if (const std::string text = resolver.resolve(name, parameter.name, time).text; !text.empty())
                 paths.insert(naming_node(name, [&] { return project.resolve_path(text); }));
     }

@@ -181,13 +181,10 @@ std::optional<ScheduledWrite> schedule_write(const Graph& graph, const Library& 
     const Project project = read_project(graph);
     ParameterResolver resolver(graph, library);
     const Parameters parameters = resolver.resolve(node, project.first_frame);
-    const auto may_vary = [&](const char* parameter) {
-        const Value* stated = find_node(graph, node).params.find(parameter);
-        return stated && stated->object();
-    };
+    const Node& write = find_node(graph, node);
     const auto is_disabled = [&](int frame) {
-        return may_vary("disable") ? resolver.resolve(node, "disable", frame).numbers.front() != 0
-                                   : parameters.flag("disable");
+        return may_vary(write, "disable") ? resolver.resolve(node, "disable", frame).numbers.front() != 0
+                                          : parameters.flag("disable");
     };
     std::vector<int> own;
     std::copy_if(frames.begin(), frames.end(), std::back_inserter(own), [&](int frame) {
@@ -200,7 +197,7 @@ std::optional<ScheduledWrite> schedule_write(const Graph& graph, const Library& 
         if (file.empty())
             throw Error("no file is set");
         for (const int frame : own)
-            if (may_vary("file") && resolver.resolve(node, "file", frame).text != file)
+            if (may_vary(write, "file") && resolver.resolve(node, "file", frame).text != file)
                 throw Error(fmt::format(
                     "its file changes at frame {}: use #### for the frame, and a Write for each name", frame));
         return ScheduledWrite{node, FramePattern(project.resolve_path(file)), parameters.integer("order"), own};

@@ -168,9 +168,8 @@ std::vector<std::string> active_writes(const Graph& graph, const Library& librar
     std::vector<std::pair<double, std::string>> ordered;
     for (const auto& [name, node] : resolver.expansion().graph().nodes) {
         // An animated `disable` is for the batch to decide, frame by frame.
-        const Value* disable = node.params.find("disable");
         if (node.op == "write" &&
-            ((disable && disable->object()) || resolver.resolve(name, "disable", frame).numbers.front() == 0))
+            (may_vary(node, "disable") || resolver.resolve(name, "disable", frame).numbers.front() == 0))
             ordered.emplace_back(resolver.resolve(name, "order", frame).numbers.front(), name);
     }
     std::sort(ordered.begin(), ordered.end());

@@ -23,6 +23,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 namespace pragmatte {
@@ -191,6 +192,17 @@ public:
     /// with the CPU.
     void device_failed(const std::shared_ptr<Engine>& engine, const std::string& node, const std::string& cause);
 
+    /// State that several panels work on together. It is made from the editor, and lasts while anyone holds it.
+    template <class Model>
+    std::shared_ptr<Model> shared_model()
+    {
+        std::weak_ptr<void>& known = shared_models_[typeid(Model)];
+        auto model = std::static_pointer_cast<Model>(known.lock());
+        if (!model)
+            known = model = std::make_shared<Model>(*this);
+        return model;
+    }
+
     /// Shows a line in the status bar.
     void say(Message::Kind kind, std::string text);
     const std::vector<Message>& messages() const { return messages_; }
@@ -226,6 +238,7 @@ private:
     std::vector<Message> messages_;
     std::function<void(Graph&)> override_;
     std::string scope_;
+    std::map<std::type_index, std::weak_ptr<void>> shared_models_;
     mutable Effective effective_;
     mutable Inside inside_;
     mutable std::map<std::string, GroupOperator> group_operators_;

@@ -3,7 +3,7 @@
 #include "host/base/error.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/links.h"
-#include "host/graph/literals.h"
+#include "pragma_parser/characters.h"
 #include "ui/model/arrange.h"
 #include "ui/model/paths.h"
 
@@ -146,7 +146,7 @@ std::string source_above(const Graph& graph, const NodeNames& names, std::string
 std::string numbered_name(const Graph& graph, std::string_view stem)
 {
     const std::string letters(stem.substr(0, stem.find_last_not_of("0123456789") + 1));
-    return unused_name(graph.nodes, is_identifier(letters) ? letters + "1" : "node1");
+    return unused_name(graph.nodes, is_c_identifier(letters) ? letters + "1" : "node1");
 }
 
 void connect(Graph& graph, const std::string& source, const Port& port)
@@ -207,7 +207,7 @@ void rename_node(Graph& graph, const std::string& from, const std::string& to)
     find_node(graph, from);
     if (from == to)
         return;
-    if (!is_identifier(to))
+    if (!is_c_identifier(to))
         throw Error(
             fmt::format("\"{}\" cannot be a name: use letters, digits and underscores, and no digit first", to));
     if (to == "frame" || to == "project" || to == "parent" || to == "pi")
@@ -229,8 +229,8 @@ std::string copy_nodes(const Graph& graph, const NodeNames& names)
     }
     if (!graph.file.empty())
         copy.extra.set(origin_key, absolute_path(graph.file));
-    const std::string text = to_text(copy);
     if (const Value* vars = graph.project.find("vars"); vars && vars->object()) {
+        const std::string text = to_text(copy);
         Value::Object used = *vars->object();
         std::erase_if(used, [&](const auto& var) { return text.find("${" + var.first + "}") == std::string::npos; });
         if (!used.empty())

@@ -1,7 +1,7 @@
 #include "ui/model/operator_search.h"
+#include "pragma_parser/characters.h"
 
 #include <algorithm>
-#include <cctype>
 #include <tuple>
 
 namespace pragmatte {
@@ -17,7 +17,7 @@ std::string letters_of(std::string_view text)
     std::string letters;
     for (const char letter : text)
         if (!is_separator(letter))
-            letters += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+            letters += to_lower(letter);
     return letters;
 }
 
@@ -91,7 +91,7 @@ std::string title_of(const ParameterDefinition& parameter)
 std::string capitalized(std::string text)
 {
     if (!text.empty())
-        text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+        text[0] = to_upper(text[0]);
     return text;
 }
 

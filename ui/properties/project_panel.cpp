@@ -1,5 +1,5 @@
-#include "host/graph/literals.h"
 #include "host/io/frame_range.h"
+#include "pragma_parser/characters.h"
 #include "ui/model/paths.h"
 #include "ui/properties/form_view.h"
 #include "ui/shell/panel.h"
@@ -179,8 +179,8 @@ private:
         form_label("Add", "A variable stands for ${NAME} in paths");
         if (std::string added; text_field("project.add_var", added, width_, "NAME=value")) {
             const std::size_t equals = added.find('=');
-            const std::string name(trimmed(std::string_view(added).substr(0, equals)));
-            if (is_identifier(name))
+            const std::string name(without_outer_space(std::string_view(added).substr(0, equals)));
+            if (is_c_identifier(name))
                 after.set(name, equals == std::string::npos ? "" : added.substr(equals + 1));
             else
                 editor_.say(Message::Kind::Error, "A variable's name has letters, digits and underscores");

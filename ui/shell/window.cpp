@@ -1,6 +1,7 @@
 #include "ui/shell/window.h"
 
 #include "host/base/error.h"
+#include "pragma_parser/characters.h"
 #include "ui/widgets/theme.h"
 
 #include <GLFW/glfw3.h>
@@ -8,7 +9,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cfloat>
 #include <cmath>
 #include <string_view>
@@ -50,7 +50,7 @@ std::string key_name(int key, int scancode)
     const char* printed = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
     const bool is_digit = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
     if (!is_digit && printed && std::string_view(printed).size() == 1)
-        return {static_cast<char>(std::toupper(static_cast<unsigned char>(*printed)))};
+        return {to_upper(*printed)};
     return key > ' ' && key <= '`' ? std::string{static_cast<char>(key)} : std::string();
 }
 

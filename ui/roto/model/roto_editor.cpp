@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
 namespace pragmatte {
@@ -32,10 +31,7 @@ void edit_as_node(Shape& shape, const std::function<void(Node&)>& change)
 
 std::shared_ptr<RotoEditor> RotoEditor::of(Editor& editor)
 {
-    static std::map<const Editor*, std::weak_ptr<RotoEditor>> known;
-    std::shared_ptr<RotoEditor> roto = known[&editor].lock();
-    if (!roto)
-        known[&editor] = roto = std::make_shared<RotoEditor>(editor);
+    auto roto = editor.shared_model<RotoEditor>();
     roto->refresh();
     return roto;
 }
