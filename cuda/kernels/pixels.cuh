@@ -89,6 +89,13 @@ struct PixelsOfTile {
         return box.has_row(y) && x < box.r && column(count - 1) >= box.x;
     }
 
+    /// A branch on which all threads agree costs next to nothing.
+    template <class Work>
+    PRAGMATTE_INLINE void decide(bool condition, Work work) const
+    {
+        work(condition);
+    }
+
     /// Outside the box the result is undefined until it is clipped.
     template <class Arguments, class Function>
     PRAGMATTE_INLINE void compute(Values& result, const Box&, const Arguments& a, Function function) const

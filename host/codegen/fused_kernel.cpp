@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace pragmatte {
 namespace {
@@ -42,6 +43,16 @@ StageId only_blended_with(const Call& call)
         if (channel && is_of_original(*channel))
             return no_stage;
     return original;
+}
+
+/// Of one call. Each doubles its loops on the CPU.
+constexpr std::size_t most_conditions = 2;
+
+/// A truth value that follows from numbers, and so is the same for all pixels but cannot be compiled in.
+bool is_condition(const Operand& operand)
+{
+    const auto* number = std::get_if<NumberOperand>(&operand);
+    return number && number->type == ValueType::Bool && !number->compiled_in;
 }
 
 class KernelWriter {
@@ -152,7 +163,8 @@ private:
             code_ += fmt::format("    pixels.load({}, input_{});\n", new_variable(loads_[loaded_]), loaded_);
     }
 
-    std::string call_text(const Call& call)
+    /// Adds the arguments that hold the call's conditions to `conditions`; the text calls them `c0` and `c1`.
+    std::string call_text(const Call& call, std::vector<std::string>& conditions)
     {
         if (!call.op)
             return text_of(std::get<Pack>(call.operands.front()));
@@ -160,7 +172,10 @@ private:
         for (const Operand& operand : call.operands) {
             const Pack* pack = std::get_if<Pack>(&operand);
             list += list.empty() ? "" : ", ";
-            list += pack ? text_of(*pack) : arguments_.add_operand(operand, stages_);
+            std::string text = pack ? text_of(*pack) : arguments_.add_operand(operand, stages_);
+            if (is_condition(operand) && conditions.size() < most_conditions)
+                conditions.push_back(std::exchange(text, fmt::format("c{}", conditions.size())));
+            list += text;
         }
         return fmt::format("{}({})", builder_.add(call), list);
     }
@@ -196,7 +211,8 @@ private:
     /// The function, and then what one flag mostly skips: clearing what lies outside the box, and the blend.
     void write_call(const std::string& result, const Call& call, const Box& region, StageId lazy)
     {
-        std::string value = call_text(call);
+        std::vector<std::string> conditions;
+        std::string value = call_text(call, conditions);
         std::string mixing;
         Box box = region;
         bool mixes = false;
@@ -220,8 +236,11 @@ private:
         };
         if (std::ranges::any_of(call.operands, is_costly))
             code_ += fmt::format("    if (pixels.touch({}))\n    ", box_text);
-        code_ += fmt::format("    pixels.compute({}, {}, a, PRAGMATTE_AT_PIXEL {{ return {}; }});\n", result, box_text,
-                             value);
+        std::string computing =
+            fmt::format("pixels.compute({}, {}, a, PRAGMATTE_AT_PIXEL {{ return {}; }});", result, box_text, value);
+        for (std::size_t i = conditions.size(); i-- > 0;)
+            computing = fmt::format("pixels.decide({}, [&](auto c{}) {{ {} }});", conditions[i], i, computing);
+        code_ += fmt::format("    {}\n", computing);
 
         const bool clipped = !box.contains(regions_[step_.result()]);
         const std::string clipping =

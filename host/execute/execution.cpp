@@ -118,7 +118,7 @@ Hash Execution::cache_key(const Step& step) const
 /// The same for the same step of the same graph, whatever its numbers.
 Hash Execution::role(const Step& step) const
 {
-    return Hasher().add(stages_[step.result()].node).add(step.result()).finish();
+    return Hasher().add(stages_[step.result()].node).add(step.result()).add(options_.is_draft).finish();
 }
 
 bool Execution::is_needed_again(const Step& step) const
@@ -188,6 +188,8 @@ void Execution::keep_source(const Step& step)
 void Execution::compute(const Step& step)
 {
     const Box& region = schedule_.regions[step.result()];
+    if (options_.is_draft)
+        resources_.cache.forget_versions(role(step));
     const auto input = handed_on(step, stages_, region);
     const Raster output = input && results_[*input].box == region ? results_[*input] : run_on_device(step);
     results_[step.result()] = output;

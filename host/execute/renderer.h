@@ -37,6 +37,9 @@ struct KernelReport {
 struct RenderOptions {
     Fusion fusion = Fusion::Full;
     Keep keep = Keep::Everything;
+    /// One step of a drag or of playback. Each result takes over the memory of the step before, and pushes out no
+    /// other.
+    bool is_draft = false;
     /// Loads all of a source even for a region, so that panning reads no file again.
     bool whole_sources = false;
     Cancellation cancellation;

@@ -50,6 +50,13 @@ void ResultCache::forget(const Hash& key)
     erase(key);
 }
 
+void ResultCache::forget_versions(const Hash& role)
+{
+    const std::lock_guard lock(mutex_);
+    while (by_role_.contains(role))
+        erase(Hash(by_role_.at(role).front()));
+}
+
 void ResultCache::clear()
 {
     const std::lock_guard lock(mutex_);

@@ -17,13 +17,14 @@ public:
     /// A result serves any region inside it.
     std::optional<Raster> find(const Hash& key, const Box& region);
 
-    /// Results with the same `role` are versions of one thing, and only the latest few stay. Otherwise a drag would
-    /// fill the budget with results that never come back, and pay for fresh memory at every step.
+    /// Results with the same `role` are versions of one thing, and only the latest few stay. Otherwise edits would
+    /// fill the budget with results that never come back, and pay for fresh memory each time.
     void store(const Hash& key, const Raster& raster, const std::optional<Hash>& role);
 
     /// Drops the results used longest ago, until the device has room for more within the budget or none are left.
     void make_room(const Device& device, std::size_t bytes, std::size_t budget);
     void forget(const Hash& key);
+    void forget_versions(const Hash& role);
     void clear();
 
 private:

@@ -16,7 +16,7 @@ namespace {
 constexpr int shutter_steps = 32;
 
 /// The kernel's short cuts, for one affine matrix.
-enum class Method { General, WholePixels, Interpolation, Shrinking };
+enum class Method { General, WholePixels, Affine };
 
 /// How the kernel takes a warp.
 struct Sampling {
@@ -56,9 +56,7 @@ Sampling plan_sampling(const Warp& warp, const Box& source)
     if (whole)
         sampling.method = Method::WholePixels;
     else if (sampling.count == 1 && !sampling.mappings.empty() && is_affine(sampling.mappings.front().backward))
-        sampling.method = filter_width(sampling.mappings.front().backward) == std::vector{1.0, 1.0}
-                              ? Method::Interpolation
-                              : Method::Shrinking;
+        sampling.method = Method::Affine;
     return sampling;
 }
 

@@ -1,8 +1,14 @@
 // The pixels of every matrix node: the source at the inverse matrix of each pixel's centre, averaged over the shutter.
 #pragma channels  all
 #pragma floatmode fast
+#pragma derive    is_affine = method == affine
+#pragma derive    shrinks = any(width != 1)
 
 #include "../../ops/transform/filter_menu.cuh"
+
+// The host's Method. It depends on numbers, so it is no menu, which would compile.
+constexpr int whole_pixels = 1;
+constexpr int affine = 2;
 
 /// The rows of a matrix from the result to the source.
 struct Inverse {
@@ -31,20 +37,18 @@ static PRAGMATTE_COLD_PATH float4 in_general(const Image& source, Table further,
     return sum;
 }
 
-// `method` is the host's Method. It depends on numbers, so it is no menu, which would compile.
-__device__ float4 warp(Image source, Table further, Pixel p, float3 to_x = 0, float3 to_y = 0, float3 to_depth = 0,
-                       int matrices = 1, float weight = 1, int filter = 0, int most_taps = 64, int method = 0,
-                       float2 width = 1)
+__device__ float4 warp(Image source, Table further, Pixel p, bool is_affine, bool shrinks, float3 to_x = 0,
+                       float3 to_y = 0, float3 to_depth = 0, int matrices = 1, float weight = 1, int filter = 0,
+                       int most_taps = 64, int method = 0, float2 width = 1)
 {
-    constexpr int whole_pixels = 1, interpolation = 2, shrinking = 3;
     const float2 position(dot(to_x, float3(p.center, 1)), dot(to_y, float3(p.center, 1)));
     // A turned row crosses the source's, and the CPU cannot foresee that.
     source.prefetch(position + float2(to_x.y, to_y.y) * 6);
-    if (method == interpolation && !resampling::is_lanczos(Filter(filter)))
+    if (is_affine && !shrinks && !resampling::is_lanczos(Filter(filter)))
         return resampling::interpolated(source, Filter(filter), position);
-    if ((method == interpolation || method == shrinking) && resampling::is_slight(Filter(filter), width))
+    if (is_affine && resampling::is_slight(Filter(filter), width))
         return resampling::slightly_widened(source, Filter(filter), position, width);
-    if (method == whole_pixels)
+    if (!is_affine && method == whole_pixels)
         return resampling::interpolated(source, Filter::Impulse, position);
     return in_general(Image(source), further, p.center, {to_x, to_y, to_depth}, matrices, Filter(filter), most_taps) *
            weight;

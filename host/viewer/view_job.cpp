@@ -40,7 +40,10 @@ struct Lowered {
 
 RenderOptions options_for(const ViewJob& job, const Cancellation& cancellation)
 {
-    return {.fusion = job.fusion, .whole_sources = true, .cancellation = cancellation};
+    return {.fusion = job.fusion,
+            .is_draft = job.request.quality == Quality::Draft,
+            .whole_sources = true,
+            .cancellation = cancellation};
 }
 
 SharedFrame failed(const ViewFailure& failure)

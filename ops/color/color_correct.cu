@@ -44,6 +44,8 @@
 #pragma range  shadows_offset -1 1
 #pragma derive shadows_power = shadows_contrast / max(shadows_gamma, 1e-3)
 #pragma derive shadows_stops = log2(0.04) * (1 - shadows_contrast) / max(shadows_gamma, 1e-3)
+#pragma derive has_shadows = any(shadows_saturation != 1 || shadows_contrast != 1 || shadows_gamma != 1 || \
+                                 shadows_gain != 1 || shadows_offset != 0)
 
 #pragma group  Midtones midtones_saturation midtones_contrast midtones_gamma midtones_gain midtones_offset
 #pragma label  midtones_saturation "Saturation"
@@ -63,6 +65,8 @@
 #pragma range  midtones_offset -1 1
 #pragma derive midtones_power = midtones_contrast / max(midtones_gamma, 1e-3)
 #pragma derive midtones_stops = log2(0.18) * (1 - midtones_contrast) / max(midtones_gamma, 1e-3)
+#pragma derive has_midtones = any(midtones_saturation != 1 || midtones_contrast != 1 || midtones_gamma != 1 || \
+                                  midtones_gain != 1 || midtones_offset != 0)
 
 #pragma group  Highlights highlights_saturation highlights_contrast highlights_gamma highlights_gain highlights_offset
 #pragma label  highlights_saturation "Saturation"
@@ -82,6 +86,10 @@
 #pragma range  highlights_offset -1 1
 #pragma derive highlights_power = highlights_contrast / max(highlights_gamma, 1e-3)
 #pragma derive highlights_stops = log2(0.65) * (1 - highlights_contrast) / max(highlights_gamma, 1e-3)
+#pragma derive has_highlights = any(highlights_saturation != 1 || highlights_contrast != 1 || highlights_gamma != 1 || \
+                                    highlights_gain != 1 || highlights_offset != 0)
+
+#pragma derive has_ranges = has_shadows || has_midtones || has_highlights
 
 /// Contrast about a pivot and gamma together are one straight line in stops.
 __device__ float tone(float v, float power, float stops)
@@ -97,7 +105,7 @@ __device__ float4 correct(float4 color, float4 saturation, float4 power, float4 
 }
 
 __device__ float4 color_correct(
-    float4 source,
+    float4 source, bool has_ranges,
     float4 power, float4 stops, float4 shadows_power, float4 shadows_stops,
     float4 midtones_power, float4 midtones_stops, float4 highlights_power, float4 highlights_stops,
     float4 saturation = 1, float4 contrast = 1, float4 gamma = 1, float4 gain = 1, float4 offset = 0,
@@ -108,6 +116,8 @@ __device__ float4 color_correct(
     float4 highlights_saturation = 1, float4 highlights_contrast = 1, float4 highlights_gamma = 1,
     float4 highlights_gain = 1, float4 highlights_offset = 0)
 {
+    if (!has_ranges)
+        return correct(source, saturation, power, stops, gain, offset);
     const float4 shadows =
         correct(source, shadows_saturation, shadows_power, shadows_stops, shadows_gain, shadows_offset);
     const float4 midtones =

@@ -36,6 +36,7 @@
 
 #pragma derive frequency = 1 / max(size, 1e-6)
 #pragma derive exponent  = 1 / max(gamma, 1e-6)
+#pragma derive is_fine   = octaves > most_octaves / 2
 
 enum Type { Fbm, Turbulence };
 
@@ -50,7 +51,7 @@ __device__ float octave(float3 position, float cells, int seed, int type)
     return type == Turbulence ? 2 * lerp(abs(value), mean_turbulence, lost) : 0.5 + value * (1 - lost);
 }
 
-__device__ float4 noise(Pixel p, float2 frequency, float exponent, int type = 0, float2 size = 350,
+__device__ float4 noise(Pixel p, float2 frequency, float exponent, bool is_fine, int type = 0, float2 size = 350,
                         float2 translate = 0, float zoffset = 0, int octaves = 10, float lacunarity = 2,
                         float gain = 0.5, float gamma = 0.5, int seed = 0, float4 color = 1)
 {
@@ -62,7 +63,7 @@ __device__ float4 noise(Pixel p, float2 frequency, float exponent, int type = 0,
     // A loop of fixed length unrolls, which lets the CPU vectorise across pixels.
     PRAGMATTE_UNROLL
     for (int i = 0; i < most_octaves; ++i) {
-        if (i < octaves) {
+        if (i < octaves && (is_fine || i < most_octaves / 2)) {
             sum += weight * octave(position, cells, seed * most_octaves + i, type);
             total += weight;
         }

@@ -65,6 +65,11 @@ static __attribute__((noinline)) void clear(Span& values, int begin, int end)
         values.set(i, float4(0.0f));
 }
 
+template <bool value>
+struct Outcome {
+    PRAGMATTE_INLINE constexpr operator bool() const { return value; }
+};
+
 /// `count` pixels of a row, from (x, y).
 struct SpanOfRow {
     using Values = Span;
@@ -92,6 +97,13 @@ struct SpanOfRow {
 
     /// `compute` makes that test itself, for every function.
     PRAGMATTE_INLINE bool touch(const Box&) const { return true; }
+
+    /// A vectorised loop takes both sides of a branch, so each outcome gets a loop of its own.
+    template <class Work>
+    PRAGMATTE_INLINE void decide(bool condition, Work work) const
+    {
+        condition ? work(Outcome<true>()) : work(Outcome<false>());
+    }
 
     /// Outside the box the result is undefined until it is clipped. The arguments come apart from the function so that
     /// they can be `__restrict`, which lets what follows from them alone move out of a loop that cannot vectorise.
