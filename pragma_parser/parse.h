@@ -34,6 +34,8 @@ struct PreparedSource {
     std::vector<SourceFile> files; ///< the originals: the operator's file, then what it includes
     std::vector<Insertion> insertions;
     bool uses_connected = false;
+    /// Whether it may call `Pixel::ahead`.
+    bool works_ahead = false;
     /// It mentions a barrier, a shuffle or a vote, so the threads of a block must run side by side.
     bool synchronizes = false;
 };

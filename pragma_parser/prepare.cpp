@@ -69,7 +69,8 @@ void append_file(PreparedSource& prepared, const Sources& sources, const Unit& u
 
 PreparedSource prepare_source(const Sources& sources, const Unit& unit)
 {
-    PreparedSource prepared{.uses_connected = unit.uses_connected, .synchronizes = unit.synchronizes};
+    PreparedSource prepared{
+        .uses_connected = unit.uses_connected, .works_ahead = unit.works_ahead, .synchronizes = unit.synchronizes};
     for (int file = 0; file < sources.size(); ++file)
         prepared.files.push_back(sources[file]);
     append_file(prepared, sources, unit, 0);

@@ -148,6 +148,7 @@ private:
                 unit_.insert(token.end(), "f");
             if (token.kind == TokenKind::Name) {
                 unit_.uses_connected = unit_.uses_connected || token.text == "connected";
+                unit_.works_ahead = unit_.works_ahead || token.text == "ahead";
                 unit_.synchronizes = unit_.synchronizes || waits_for_other_threads(token.text);
             }
         }

@@ -35,6 +35,7 @@ struct Unit {
     std::vector<Macro> macros;
     std::vector<Edit> edits;
     bool uses_connected = false;
+    bool works_ahead = false;
     bool synchronizes = false;
 
     void blank(Tokens tokens);

@@ -103,6 +103,12 @@ struct PixelsOfTile {
         update(result, a, function);
     }
 
+    template <class Arguments, class Function>
+    PRAGMATTE_INLINE void compute_with_notes(Values& result, const Box&, const Arguments& a, Function function) const
+    {
+        update(result, a, [&](int i, int x, int y, const Arguments& a) { return function(i, x, y, a, nullptr); });
+    }
+
     PRAGMATTE_INLINE void clip(Values& values, const Box& box) const
     {
 #pragma unroll

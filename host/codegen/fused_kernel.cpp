@@ -55,6 +55,11 @@ bool is_condition(const Operand& operand)
     return number && number->type == ValueType::Bool && !number->compiled_in;
 }
 
+bool takes_notes(const Call& call)
+{
+    return call.op && call.op->source.works_ahead;
+}
+
 class KernelWriter {
 public:
     KernelWriter(const StageGraph& stages, const Step& step, std::span<const Box> regions, DeviceKind device,
@@ -172,7 +177,8 @@ private:
         for (const Operand& operand : call.operands) {
             const Pack* pack = std::get_if<Pack>(&operand);
             list += list.empty() ? "" : ", ";
-            std::string text = pack ? text_of(*pack) : arguments_.add_operand(operand, stages_);
+            std::string text = pack ? text_of(*pack)
+                                    : arguments_.add_operand(operand, stages_, takes_notes(call) ? "notes" : "nullptr");
             if (is_condition(operand) && conditions.size() < most_conditions)
                 conditions.push_back(std::exchange(text, fmt::format("c{}", conditions.size())));
             list += text;
@@ -236,8 +242,11 @@ private:
         };
         if (std::ranges::any_of(call.operands, is_costly))
             code_ += fmt::format("    if (pixels.touch({}))\n    ", box_text);
+        const auto [method, opening] = takes_notes(call)
+                                           ? std::pair("compute_with_notes", "PRAGMATTE_AT_PIXEL_WITH_NOTES")
+                                           : std::pair("compute", "PRAGMATTE_AT_PIXEL");
         std::string computing =
-            fmt::format("pixels.compute({}, {}, a, PRAGMATTE_AT_PIXEL {{ return {}; }});", result, box_text, value);
+            fmt::format("pixels.{}({}, {}, a, {} {{ return {}; }});", method, result, box_text, opening, value);
         for (std::size_t i = conditions.size(); i-- > 0;)
             computing = fmt::format("pixels.decide({}, [&](auto c{}) {{ {} }});", conditions[i], i, computing);
         code_ += fmt::format("    {}\n", computing);

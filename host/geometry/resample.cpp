@@ -16,7 +16,7 @@ namespace {
 constexpr int shutter_steps = 32;
 
 /// The kernel's short cuts, for one affine matrix.
-enum class Method { General, WholePixels, Affine };
+enum class Method { General, WholePixels, OneBlock };
 
 /// How the kernel takes a warp.
 struct Sampling {
@@ -42,6 +42,15 @@ std::vector<double> filter_width(const Matrix& backward)
     return {along(0), along(1)};
 }
 
+/// Whether the pixels under the filter fit the kernel's largest block, of 6 × 6. A box filter only does unwidened.
+bool fits_one_block(const Mapping& mapping)
+{
+    if (!is_affine(mapping.backward))
+        return false;
+    const double width = std::ranges::max(filter_width(mapping.backward));
+    return width == 1 || (mapping.radius >= 1 && mapping.radius * width <= 3);
+}
+
 Sampling plan_sampling(const Warp& warp, const Box& source)
 {
     std::vector<Matrix> matrices = shutter_samples(warp, source);
@@ -55,8 +64,8 @@ Sampling plan_sampling(const Warp& warp, const Box& source)
             sampling.mappings.push_back({matrix, *inverse, radius});
     if (whole)
         sampling.method = Method::WholePixels;
-    else if (sampling.count == 1 && !sampling.mappings.empty() && is_affine(sampling.mappings.front().backward))
-        sampling.method = Method::Affine;
+    else if (sampling.count == 1 && !sampling.mappings.empty() && fits_one_block(sampling.mappings.front()))
+        sampling.method = Method::OneBlock;
     return sampling;
 }
 

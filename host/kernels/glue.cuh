@@ -17,6 +17,8 @@
 
 /// Opens a function of the pixel (x, y), which is number `i` of each `Values`, and of the kernel's arguments.
 #define PRAGMATTE_AT_PIXEL [&](int i, int x, int y, const Arguments& a) PRAGMATTE_INLINE_LAMBDA
+/// The same for an operator that calls `Pixel::ahead`.
+#define PRAGMATTE_AT_PIXEL_WITH_NOTES [&](int i, int x, int y, const Arguments& a, Notes* notes) PRAGMATTE_INLINE_LAMBDA
 
 namespace pragmatte::glue {
 

@@ -1,14 +1,14 @@
 // The pixels of every matrix node: the source at the inverse matrix of each pixel's centre, averaged over the shutter.
 #pragma channels  all
 #pragma floatmode fast
-#pragma derive    is_affine = method == affine
+#pragma derive    in_block = method == one_block
 #pragma derive    shrinks = any(width != 1)
 
 #include "../../ops/transform/filter_menu.cuh"
 
 // The host's Method. It depends on numbers, so it is no menu, which would compile.
 constexpr int whole_pixels = 1;
-constexpr int affine = 2;
+constexpr int one_block = 2;
 
 /// The rows of a matrix from the result to the source.
 struct Inverse {
@@ -37,19 +37,35 @@ static PRAGMATTE_COLD_PATH float4 in_general(const Image& source, Table further,
     return sum;
 }
 
-__device__ float4 warp(Image source, Table further, Pixel p, bool is_affine, bool shrinks, float3 to_x = 0,
+__device__ float4 warp(Image source, Table further, Pixel p, bool in_block, bool shrinks, float3 to_x = 0,
                        float3 to_y = 0, float3 to_depth = 0, int matrices = 1, float weight = 1, int filter = 0,
                        int most_taps = 64, int method = 0, float2 width = 1)
 {
+    using namespace resampling;
+    const Filter kind = Filter(filter);
     const float2 position(dot(to_x, float3(p.center, 1)), dot(to_y, float3(p.center, 1)));
     // A turned row crosses the source's, and the CPU cannot foresee that.
-    source.prefetch(position + float2(to_x.y, to_y.y) * 6);
-    if (is_affine && !shrinks && !resampling::is_lanczos(Filter(filter)))
-        return resampling::interpolated(source, Filter(filter), position);
-    if (is_affine && resampling::is_slight(Filter(filter), width))
-        return resampling::slightly_widened(source, Filter(filter), position, width);
-    if (!is_affine && method == whole_pixels)
-        return resampling::interpolated(source, Filter::Impulse, position);
-    return in_general(Image(source), further, p.center, {to_x, to_y, to_depth}, matrices, Filter(filter), most_taps) *
-           weight;
+    const auto prefetch_from = [&](int place) {
+        if (!p.is_ahead())
+            source.prefetch(place, to_int(float2(to_x.y, to_y.y) * 6));
+    };
+    if (in_block && radius_of(kind) >= 1 && !shrinks && !is_lanczos(kind)) {
+        const auto block = p.ahead(block_around<float4>(source, kind, position));
+        prefetch_from(block.place);
+        return block.sum(source, block_size(kind));
+    }
+    if (in_block && radius_of(kind) >= 1) {
+        const auto block = p.ahead(widened_block(source, kind, position, width));
+        prefetch_from(block.place);
+        const float total = p.ahead(total_weight(block));
+        // The usual size, as a constant, takes no tests.
+        const int2 size = block_size(kind, width), least = block_size(kind) + 1;
+        return (all(size == least) && least.x <= 6 ? block.sum(source, least) : block.sum(source, size)) / total;
+    }
+    prefetch_from(source.place_of(to_int(position), to_int(position)));
+    if (in_block || method == whole_pixels)
+        return nearest(source, position);
+    if (p.is_ahead())
+        return 0;
+    return in_general(Image(source), further, p.center, {to_x, to_y, to_depth}, matrices, kind, most_taps) * weight;
 }

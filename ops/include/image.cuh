@@ -61,18 +61,33 @@ public:
         return sum * (1.0f / float(columns * rows));
     }
 
+    /// For `weighted` and `prefetch`: the number in memory of the pixel `first`. It is negative if the edge rule has a
+    /// say in any pixel from there to `last`, or if an int cannot count the stored pixels.
+    PRAGMATTE_INLINE int place_of(int2 first, int2 last) const
+    {
+        const Box stored = layout_.storage.box;
+        const int2 low(max(stored.x, layout_.limits.x), max(stored.y, layout_.limits.y));
+        const int2 high(min(stored.r, layout_.limits.r), min(stored.t, layout_.limits.t));
+        const bool is_inside = (first.x >= low.x) & (first.y >= low.y) & (last.x < high.x) & (last.y < high.y) &
+                               ((long long)stored.width() * stored.height() <= INT_MAX);
+        return is_inside ? int((uint(first.y) - stored.y) * stored.width() + (uint(first.x) - stored.x)) : -1;
+    }
+
     /// The sum of up to `most` × `most` pixels, `stride` apart, each times the weights of its column and its row.
     template <int most>
     PRAGMATTE_INLINE float4 weighted(int2 first, int2 count, int2 stride, const storage::Weights<most> across,
                                      const storage::Weights<most> up) const
     {
-        const Storage& stored = layout_.storage;
-        const int2 last = first + (count - 1) * stride;
-        const int2 low(max(stored.box.x, layout_.limits.x), max(stored.box.y, layout_.limits.y));
-        const int2 high(min(stored.box.r, layout_.limits.r), min(stored.box.t, layout_.limits.t));
-        if ((first.x >= low.x) & (first.y >= low.y) & (last.x < high.x) & (last.y < high.y))
+        return weighted(place_of(first, first + (count - 1) * stride), first, count, stride, across, up);
+    }
+
+    template <int most>
+    PRAGMATTE_INLINE float4 weighted(int place, int2 first, int2 count, int2 stride,
+                                     const storage::Weights<most> across, const storage::Weights<most> up) const
+    {
+        if (__builtin_expect(place >= 0, true))
             return storage::with_codec(type_, [&]<class Codec>(Codec) PRAGMATTE_INLINE_LAMBDA {
-                return storage::weighted_sum<Codec>(stored, first, count, stride, across, up);
+                return storage::weighted_sum<Codec>(layout_.storage, place, count, stride, across, up);
             });
         float4 sum(0.0f);
         PRAGMATTE_NO_UNROLL
@@ -86,16 +101,16 @@ public:
         return sum;
     }
 
-    /// A hint that the image will soon be read there.
-    PRAGMATTE_INLINE void prefetch([[maybe_unused]] float2 position) const
+    /// A hint that the image will soon be read `offset` from a place.
+    PRAGMATTE_INLINE void prefetch([[maybe_unused]] int place, [[maybe_unused]] int2 offset) const
     {
 #ifndef __CUDACC__
-        // Any address will do, so a position that is too far needs no test.
-        const int2 pixel(position);
+        // Any address will do, so a pixel that is outside needs no test.
+        const Storage& stored = layout_.storage;
+        const long long index = (long long)offset.y * stored.box.width() + offset.x + place;
         const int bytes = type_ == PixelType::Float ? 16 : type_ == PixelType::Uint8 ? 4 : 8;
-        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<size_t>(layout_.storage.pixels) +
-                                                         layout_.storage.index(pixel.x, pixel.y) * bytes),
-                           0, 2);
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<size_t>(stored.pixels) + index * bytes), 0,
+                           2);
 #endif
     }
 

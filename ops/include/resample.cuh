@@ -10,6 +10,8 @@ namespace pragmatte {
 /// In the order of the `filter` menus.
 enum class Filter : int { Impulse, Bilinear, Box, Lanczos4, Lanczos6, Cubic, Keys, Simon, Rifman, Mitchell, Parzen };
 
+// Weights are worked out four at a time in a `Quad`: `Lanes` in a loop that takes one pixel after another, and `float4`
+// in one that is to vectorise across pixels.
 namespace resampling {
 
 using storage::all_lanes, storage::as_weights, storage::Lanes, storage::to_float4, storage::where_less;
@@ -42,20 +44,22 @@ public:
     }
 
     /// At distances that are not negative.
-    PRAGMATTE_INLINE Lanes at(Lanes d) const
+    template <class Quad>
+    PRAGMATTE_INLINE Quad at(Quad d) const
     {
-        const Lanes inner = (d * (2 - 1.5f * b_ - c_) + (2 * b_ + c_ - 3)) * d * d + (1 - b_ / 3);
-        const Lanes rest = where_less(d, all_lanes(2), 2 - d, all_lanes(0));
-        return where_less(d, all_lanes(1), inner, (rest * (b_ / 6 + c_) - c_) * rest * rest);
+        const Quad inner = (d * (2 - 1.5f * b_ - c_) + (2 * b_ + c_ - 3)) * d * d + (1 - b_ / 3);
+        const Quad rest = where_less(d, all_lanes<Quad>(2), 2 - d, all_lanes<Quad>(0));
+        return where_less(d, all_lanes<Quad>(1), inner, (rest * (b_ / 6 + c_) - c_) * rest * rest);
     }
 
     /// At the four pixels around a position that is `fraction` past the centre of the second.
+    template <class Quad>
     PRAGMATTE_INLINE float4 around(float fraction) const
     {
-        const Lanes cubes{-b_ / 6 - c_, 2 - 1.5f * b_ - c_, 1.5f * b_ + c_ - 2, b_ / 6 + c_};
-        const Lanes squares{b_ / 2 + 2 * c_, 2 * b_ + c_ - 3, 3 - 2.5f * b_ - 2 * c_, -c_};
-        const Lanes slopes{-b_ / 2 - c_, 0, b_ / 2 + c_, 0};
-        const Lanes start{b_ / 6, 1 - b_ / 3, b_ / 6, 0};
+        const Quad cubes{-b_ / 6 - c_, 2 - 1.5f * b_ - c_, 1.5f * b_ + c_ - 2, b_ / 6 + c_};
+        const Quad squares{b_ / 2 + 2 * c_, 2 * b_ + c_ - 3, 3 - 2.5f * b_ - 2 * c_, -c_};
+        const Quad slopes{-b_ / 2 - c_, 0, b_ / 2 + c_, 0};
+        const Quad start{b_ / 6, 1 - b_ / 3, b_ / 6, 0};
         return to_float4(((cubes * fraction + squares) * fraction + slopes) * fraction + start);
     }
 
@@ -74,27 +78,30 @@ PRAGMATTE_INLINE float sinc(float x)
     return near_zero * (whole == 0 ? 1.0f : (int(whole) & 1 ? -rest : rest) / x);
 }
 
-PRAGMATTE_INLINE Lanes weights_at(Filter filter, Lanes offsets)
+template <class Quad>
+PRAGMATTE_INLINE Quad weights_at(Filter filter, Quad offsets)
 {
-    const Lanes d = where_less(offsets, all_lanes(0), -offsets, offsets);
+    const Quad zero = all_lanes<Quad>(0), one = all_lanes<Quad>(1);
+    const Quad d = where_less(offsets, zero, -offsets, offsets);
     const float radius = radius_of(filter);
     if (radius < 1)
-        return all_lanes(1);
+        return one;
     if (filter == Filter::Bilinear)
-        return where_less(d, all_lanes(1), 1 - d, all_lanes(0));
+        return where_less(d, one, 1 - d, zero);
     if (!is_lanczos(filter))
         return Spline(filter).at(d);
-    const auto lanczos = [=](float x) { return sinc(x) * sinc(x * (1 / radius)); };
-    return where_less(d, all_lanes(radius), Lanes{lanczos(d[0]), lanczos(d[1]), lanczos(d[2]), lanczos(d[3])},
-                      all_lanes(0));
+    const auto lanczos = [=](float x) PRAGMATTE_INLINE_LAMBDA { return sinc(x) * sinc(x * (1 / radius)); };
+    return where_less(d, all_lanes<Quad>(radius), Quad{lanczos(d[0]), lanczos(d[1]), lanczos(d[2]), lanczos(d[3])},
+                      zero);
 }
 
 /// The weights of the two or four pixels around a position that is `fraction` past the centre of the one before it.
+template <class Quad>
 PRAGMATTE_INLINE float4 weights_around(Filter filter, float fraction)
 {
     if (filter == Filter::Bilinear)
         return {1 - fraction, fraction, 0, 0};
-    const float4 weights = Spline(filter).around(fraction);
+    const float4 weights = Spline(filter).around<Quad>(fraction);
     return filter == Filter::Cubic ? float4(weights.y, weights.z, 0, 0) : weights;
 }
 
@@ -167,47 +174,82 @@ PRAGMATTE_INLINE bool is_near(float2 position)
     return (scalar::abs(position.x) < far) & (scalar::abs(position.y) < far);
 }
 
+/// The pixels under a filter, where their count is at most `most` × `most` and does not depend on the position.
+template <int most>
+struct Block {
+    /// The first column at a position that is too far.
+    static constexpr int nowhere = INT_MIN;
+
+    int2 first;
+    int place;
+    storage::Weights<most> across, up;
+
+    static PRAGMATTE_INLINE Block at(const Image& image, float2 position, float2 corner, int2 count,
+                                     const storage::Weights<most>& across, const storage::Weights<most>& up)
+    {
+        const int2 first(select(is_near(position), corner, float2(nowhere)));
+        return {first, image.place_of(first, first + (count - 1)), across, up};
+    }
+
+    PRAGMATTE_INLINE float4 sum(const Image& image, int2 count) const
+    {
+        return place < 0 && first.x == nowhere ? float4(0.0f) : image.weighted(place, first, count, 1, across, up);
+    }
+};
+
+/// How many columns and rows a filter's block has.
+PRAGMATTE_INLINE int2 block_size(Filter filter, float2 width = 1)
+{
+    return int2(ceil(width * radius_of(filter) * 2));
+}
+
+/// For a filter at its own width, of radius 1 or 2, that is no Lanczos.
+template <class Quad>
+PRAGMATTE_INLINE Block<4> block_around(const Image& image, Filter filter, float2 position)
+{
+    const float2 before = floor(position - 0.5f);
+    const float2 fraction = position - 0.5f - before;
+    return Block<4>::at(image, position, before + (1 - radius_of(filter)), block_size(filter),
+                        as_weights(weights_around<Quad>(filter, fraction.x)),
+                        as_weights(weights_around<Quad>(filter, fraction.y)));
+}
+
+PRAGMATTE_INLINE float4 nearest(const Image& image, float2 position)
+{
+    return is_near(position) ? image.at(int(scalar::floor(position.x)), int(scalar::floor(position.y))) : float4(0.0f);
+}
+
 /// With a filter at its own width that is no Lanczos.
 PRAGMATTE_INLINE float4 interpolated(const Image& image, Filter filter, float2 position)
 {
-    if (!is_near(position))
-        return float4(0.0f);
     if (radius_of(filter) < 1)
-        return image.at(int(scalar::floor(position.x)), int(scalar::floor(position.y)));
-    const float2 before = floor(position - 0.5f);
-    const float2 fraction = position - 0.5f - before;
-    const int radius = int(radius_of(filter));
-    return image.weighted(int2(before) + (1 - radius), 2 * radius, 1, as_weights(weights_around(filter, fraction.x)),
-                          as_weights(weights_around(filter, fraction.y)));
+        return nearest(image, position);
+    return block_around<Lanes>(image, filter, position).sum(image, block_size(filter));
 }
 
-/// Whether `slightly_widened` can take a filter at that width.
-PRAGMATTE_INLINE bool is_slight(Filter filter, float2 width)
+/// As `widened` weighs them, for a filter of radius 1 or more that reaches at most 3 pixels at that width.
+PRAGMATTE_INLINE Block<6> widened_block(const Image& image, Filter filter, float2 position, float2 width)
 {
-    return radius_of(filter) >= 1 && radius_of(filter) * max(width.x, width.y) <= 3;
-}
-
-/// As `widened`, in one block of at most 6 × 6 pixels whose size does not depend on the position.
-PRAGMATTE_INLINE float4 slightly_widened(const Image& image, Filter filter, float2 position, float2 width)
-{
-    if (!is_near(position))
-        return float4(0.0f);
-    const float2 reach = width * radius_of(filter);
     const float2 step = 1 / width;
     const float2 whole = floor(position);
     const float2 center = position - whole - 0.5f;
-    const float2 from = floor(center - reach) + 1;
+    const float2 from = floor(center - width * radius_of(filter)) + 1;
     const float2 offset = from - center;
-    const Lanes across = weights_at(filter, (Lanes{0, 1, 2, 3} + offset.x) * step.x);
-    const Lanes up = weights_at(filter, (Lanes{0, 1, 2, 3} + offset.y) * step.y);
-    const Lanes rest = weights_at(filter, (Lanes{4, 5, 4, 5} + Lanes{offset.x, offset.x, offset.y, offset.y}) *
-                                              Lanes{step.x, step.x, step.y, step.y});
-    const float total = (across[0] + across[1] + (across[2] + across[3]) + (rest[0] + rest[1])) *
-                        (up[0] + up[1] + (up[2] + up[3]) + (rest[2] + rest[3]));
-    return image.weighted<6>(int2(whole + from), int2(ceil(reach * 2)), 1,
-                             {{across[0], across[1], across[2], across[3], rest[0], rest[1]}},
-                             {{up[0], up[1], up[2], up[3], rest[2], rest[3]}}) /
-           total;
+    const float4 across = weights_at(filter, (float4(0, 1, 2, 3) + offset.x) * step.x);
+    const float4 up = weights_at(filter, (float4(0, 1, 2, 3) + offset.y) * step.y);
+    const float4 rest = weights_at(filter, (float4(4, 5, 4, 5) + float4(offset.x, offset.x, offset.y, offset.y)) *
+                                               float4(step.x, step.x, step.y, step.y));
+    return Block<6>::at(image, position, whole + from, block_size(filter, width),
+                        {{across.x, across.y, across.z, across.w, rest.x, rest.y}},
+                        {{up.x, up.y, up.z, up.w, rest.z, rest.w}});
+}
+
+/// What the sum of such a block is to be divided by.
+PRAGMATTE_INLINE float total_weight(const Block<6>& block)
+{
+    const auto total = [](const float* w)
+                           PRAGMATTE_INLINE_LAMBDA { return w[0] + w[1] + (w[2] + w[3]) + (w[4] + w[5]); };
+    return block.first.x == block.nowhere ? 1.0f : total(block.across.values) * total(block.up.values);
 }
 
 } // namespace resampling

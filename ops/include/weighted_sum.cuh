@@ -28,11 +28,6 @@ PRAGMATTE_INLINE Lanes sum_of(Pair pair)
 {
     return pair.left + pair.right;
 }
-
-PRAGMATTE_INLINE Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise)
-{
-    return select(a < b, then, otherwise);
-}
 #else
 using Lanes = float __attribute__((vector_size(16)));
 using Pair = float __attribute__((vector_size(32)));
@@ -52,6 +47,11 @@ PRAGMATTE_INLINE Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise)
     return a < b ? then : otherwise;
 }
 #endif
+
+PRAGMATTE_INLINE float4 where_less(float4 a, float4 b, float4 then, float4 otherwise)
+{
+    return select(a < b, then, otherwise);
+}
 
 /// Along one axis, for at most `most` pixels, which is even.
 template <int most>
@@ -74,12 +74,14 @@ PRAGMATTE_INLINE Weights<4> as_weights(float4 four)
     return {{four.x, four.y, four.z, four.w}};
 }
 
-PRAGMATTE_INLINE Lanes all_lanes(float value)
+template <class Quad = Lanes>
+PRAGMATTE_INLINE Quad all_lanes(float value)
 {
-    return Lanes{value, value, value, value};
+    return Quad{value, value, value, value};
 }
 
-PRAGMATTE_INLINE float4 to_float4(Lanes lanes)
+template <class Quad>
+PRAGMATTE_INLINE float4 to_float4(Quad lanes)
 {
     return {lanes[0], lanes[1], lanes[2], lanes[3]};
 }
@@ -117,11 +119,10 @@ PRAGMATTE_INLINE auto sum_rows(const Weights<most>& up, int rows, Load load)
 }
 
 template <class Codec, int most>
-PRAGMATTE_INLINE float4 weighted_sum(const Storage& stored, int2 first, int2 count, int2 stride,
+PRAGMATTE_INLINE float4 weighted_sum(const Storage& stored, int first, int2 count, int2 stride,
                                      const Weights<most>& across, const Weights<most>& up)
 {
-    const auto* corner =
-        static_cast<const Four<typename Codec::Stored>*>(stored.pixels) + stored.index(first.x, first.y);
+    const auto* corner = static_cast<const Four<typename Codec::Stored>*>(stored.pixels) + first;
     const long long row_step = (long long)stored.box.width() * stride.y;
     Pair pairs{};
     PRAGMATTE_UNROLL

@@ -55,7 +55,7 @@ void blur_columns(const Source& source, const Taps& taps, const Span& span, int 
     });
 }
 
-inline void blur_row(const Taps& taps, const Line& line, int count, char* output)
+inline void blur_row(const Taps& taps, const Line& line, int count, const RowWriter& writer, char* output)
 {
     for_runs<8>(count, [&]<class R>(int i, R) {
         using Pixels = typename R::Pixels;
@@ -68,7 +68,7 @@ inline void blur_row(const Taps& taps, const Line& line, int count, char* output
                 sums[v] =
                     add_weighted(sums[v], taps.weights[tap], load<Floats, Pixels>(line.pixels + i + v * stride + tap));
         for (int v = 0; v < R::vectors; ++v)
-            store(output + (i + v * stride) * sizeof(Quad), sums[v]);
+            writer.write(output + (i + v * stride) * sizeof(Quad), sums[v]);
     });
 }
 
@@ -77,6 +77,7 @@ extern "C" void blur(const SeparableArguments* arguments, int block_x, int block
     const auto& [source, target, tile_width, tile_height, horizontal, vertical] = *arguments;
     const Box tile = tile_of(target.box, tile_width, tile_height, block_x, block_y);
     const Span span(source, tile.x - horizontal.radius, tile.width() + 2 * horizontal.radius);
+    const RowWriter writer(target);
     Line lines[rows_at_once];
     for (int y = tile.y; y < tile.t; y += rows_at_once) {
         storage::with_codec(source.type, [&]<class Codec>(Codec) {
@@ -84,7 +85,7 @@ extern "C" void blur(const SeparableArguments* arguments, int block_x, int block
         });
         for (int n = 0; n < min(rows_at_once, tile.t - y); ++n) {
             span.extend(lines[n].pixels);
-            blur_row(horizontal, lines[n], tile.width(), address_of(target, tile.x, y + n));
+            blur_row(horizontal, lines[n], tile.width(), writer, address_of(target, tile.x, y + n));
         }
     }
 }
@@ -159,18 +160,26 @@ extern "C" void shrink(const SeparableArguments* arguments, int block_x, int blo
     }
 }
 
+/// The pixels of one phase have the same weights, and their inputs lie side by side.
 inline void enlarge_row(const EnlargeArguments& arguments, const Box tile, int row, Line& line)
 {
-    const Phases phases = arguments.horizontal;
-    const char* origin = address_of(arguments.source, 0, row);
-    for (int x = tile.x; x < tile.r; ++x) {
-        const float* weights = phases.weights[x & ((1 << phases.shift) - 1)];
-        const char* first = origin + ((x >> phases.shift) - 1ll) * pixel_bytes<Floats>;
-        Quad sum = empty_sum();
-        for (int tap = 0; tap < 4; ++tap)
-            if (weights[tap] != 0)
-                sum = add_weighted(sum, weights[tap], load<Floats>(first + tap * pixel_bytes<Floats>));
-        line.pixels[x - tile.x] = sum;
+    const int shift = arguments.horizontal.shift;
+    const int step = 1 << shift;
+    for (int x = tile.x; x < min(tile.x + step, tile.r); ++x) {
+        const Quad weights = load<Floats>(arguments.horizontal.weights[x & (step - 1)]);
+        const char* inputs = address_of(arguments.source, (x >> shift) - 1, row);
+        Quad* output = line.pixels + (x - tile.x);
+        for_runs<1>((tile.r - x + step - 1) >> shift, [&]<class R>(int i, R) {
+            using Pixels = typename R::Pixels;
+            Pixels sum = empty_sum<Pixels>();
+            PRAGMATTE_UNROLL
+            for (int tap = 0; tap < 4; ++tap)
+                if (weights[tap] != 0)
+                    sum = add_weighted(sum, weights[tap], load<Floats, Pixels>(inputs + (i + tap) * sizeof(Quad)));
+            PRAGMATTE_UNROLL
+            for (int n = 0; n < R::pixels; ++n)
+                output[(i + n) << shift] = Quad{sum[4 * n], sum[4 * n + 1], sum[4 * n + 2], sum[4 * n + 3]};
+        });
     }
 }
 
@@ -178,6 +187,7 @@ extern "C" void enlarge(const EnlargeArguments* arguments, int block_x, int bloc
 {
     const Box tile = tile_of(arguments->target.box, arguments->tile_width, arguments->tile_height, block_x, block_y);
     const Phases phases = arguments->vertical;
+    const RowWriter writer(arguments->target);
     // A ring of the four rows in use.
     Line lines[4];
     int next_row = (tile.y >> phases.shift) - 1;
@@ -201,7 +211,7 @@ extern "C" void enlarge(const EnlargeArguments* arguments, int block_x, int bloc
                             add_weighted(sums[v], weights[tap],
                                          load<Floats, Pixels>(lines[(first_row + tap) & 3].pixels + i + v * stride));
             for (int v = 0; v < R::vectors; ++v)
-                store(output + (i + v * stride) * sizeof(Quad), sums[v]);
+                writer.write(output + (i + v * stride) * sizeof(Quad), sums[v]);
         });
     }
 }

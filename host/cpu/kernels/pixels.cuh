@@ -111,12 +111,24 @@ struct SpanOfRow {
     __attribute__((noinline, flatten)) void compute(Span& __restrict result, const Box& box,
                                                     const Arguments& __restrict a, Function function) const
     {
-        const auto [begin, end] = within(box);
-        const int left = x, row = y, first = begin & -Span::granule;
-        const int total = (padded(end) - first) & -Span::granule;
-        PRAGMATTE_VECTOR_LOOP
-        for (int i = 0; i < total; ++i)
-            result.set(first + i, function(first + i, left + first + i, row, a));
+        for_pixels(box, [&](int i, int x, int y) PRAGMATTE_INLINE_LAMBDA { result.set(i, function(i, x, y, a)); });
+    }
+
+    template <class Arguments, class Function>
+    __attribute__((noinline, flatten)) void compute_with_notes(Span& __restrict result, const Box& box,
+                                                               const Arguments& __restrict a, Function function) const
+    {
+        // A stride that is a power of two would put a pixel's words into few sets of the cache.
+        constexpr int stride = Span::length + Span::granule;
+        alignas(64) uint words[Notes::most_words * stride];
+        for_pixels(box, [&](int i, int x, int y) PRAGMATTE_INLINE_LAMBDA {
+            Notes notes{words + i, stride, true};
+            function(i, x, y, a, &notes);
+        });
+        for_pixels(box, [&](int i, int x, int y) PRAGMATTE_INLINE_LAMBDA {
+            Notes notes{words + i, stride, false};
+            result.set(i, function(i, x, y, a, &notes));
+        });
     }
 
     __attribute__((noinline)) void clip(Span& values, const Box& box) const
@@ -159,6 +171,17 @@ private:
     {
         const Range range{scalar::max(box.x - x, 0), scalar::min(box.r - x, count)};
         return box.has_row(y) && range.begin < range.end ? range : Range{0, 0};
+    }
+
+    template <class Work>
+    PRAGMATTE_INLINE void for_pixels(const Box& box, Work work) const
+    {
+        const auto [begin, end] = within(box);
+        const int left = x, row = y, first = begin & -Span::granule;
+        const int total = (padded(end) - first) & -Span::granule;
+        PRAGMATTE_VECTOR_LOOP
+        for (int i = 0; i < total; ++i)
+            work(first + i, left + first + i, row);
     }
 
     PRAGMATTE_INLINE void clear_around(Span& values, int begin, int end) const

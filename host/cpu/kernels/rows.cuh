@@ -30,6 +30,48 @@ PRAGMATTE_INLINE void for_runs(int count, Action action)
         action(i, Run<Quad, 1>());
 }
 
+/// Stores pixels into a target. One that no cache would hold goes straight to memory, which saves reading it first.
+class RowWriter {
+public:
+    explicit RowWriter(const Storage& target) : streams_((long long)target.box.width() * target.box.height() > cached_pixels) {}
+
+    ~RowWriter()
+    {
+#ifdef __SSE__
+        __builtin_ia32_sfence();
+#endif
+    }
+
+    template <class Pixels>
+    PRAGMATTE_INLINE void write(void* address, Pixels value) const
+    {
+        if (!streams_)
+            return store(address, value);
+        Quad pixels[pixels_in<Pixels>];
+        store(pixels, value);
+        PRAGMATTE_UNROLL
+        for (int i = 0; i < pixels_in<Pixels>; ++i)
+            stream(static_cast<Quad*>(address) + i, pixels[i]);
+    }
+
+private:
+    /// 64 MB
+    static constexpr int cached_pixels = 1 << 22;
+
+    static PRAGMATTE_INLINE void stream(Quad* address, Quad pixel)
+    {
+#if defined(__clang__)
+        __builtin_nontemporal_store(pixel, address);
+#elif defined(__SSE__)
+        __builtin_ia32_movntps(reinterpret_cast<float*>(address), pixel);
+#else
+        *address = pixel;
+#endif
+    }
+
+    bool streams_;
+};
+
 /// How a line of `count` pixels that starts at column `x` comes from a source: `columns` stored pixels from `first` go
 /// to `offset`, and the edge rule gives the rest.
 struct Span {
