@@ -140,6 +140,23 @@ TEST_P(Render, AFullDiskLeavesNoFileAndKeepsTheOldOne)
     EXPECT_EQ(folder.files(), before);
 }
 
+TEST_P(Render, AMovieFailsOnFfmpegsOwnErrorsAndNotOnThoseThatAnEncoderSurvives)
+{
+    REQUIRE_PROGRAM("ffmpeg");
+    save_graph(counter + R"("out": {"op": "write", "inputs": ["in"], "params": {"file": "a.mov"}})");
+    const auto render_with = [&](const std::string& last_words) {
+        const std::string script =
+            fmt::format("#!/bin/sh\nprintf '{}' >&2\nexec {} \"$@\"\n", last_words, *find_program("ffmpeg"));
+        std::filesystem::permissions(folder.write("bin/ffmpeg", script), std::filesystem::perms::owner_all);
+        return run({"render", "comp.pmat"}, {fmt::format("PATH={}:{}", folder / "bin", *environment("PATH"))});
+    };
+    const std::string chatter = "set_mempolicy: Operation not permitted\nx265 [error]: Failed to genrate CPU mask\n";
+    EXPECT_TRUE(failed(render_with(chatter + "[mov @ 0x55] [error] No index\n"), 1, "a.mov\": No index"));
+    EXPECT_FALSE(file_exists(folder / "a.mov"));
+    EXPECT_TRUE(succeeded(render_with(chatter)));
+    EXPECT_TRUE(file_has_content(folder / "a.mov"));
+}
+
 TEST(Compiling, AFullDiskIsWorthARetryAndIsNotHeldAgainstTheOperator)
 {
     const ScratchFolder folder;

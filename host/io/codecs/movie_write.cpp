@@ -76,7 +76,7 @@ std::vector<std::string> encoding_command(const OutputSpec& spec, const Planes& 
     const MovieCodec& codec = codec_named(spec.layout.settings.codec);
     const std::string filters = fmt::format("{},format={},setsar={}:max=10000", planes.resampling_filter(),
                                             stored_format(codec, planes), spec.format.pixel_aspect);
-    std::vector<std::string> command{"ffmpeg", "-v", "error", "-xerror", "-y", "-f", "rawvideo"};
+    std::vector<std::string> command{"ffmpeg", "-v", "level+error", "-xerror", "-y", "-f", "rawvideo"};
     const auto add = [&](const std::vector<std::string>& arguments) {
         command.insert(command.end(), arguments.begin(), arguments.end());
     };
@@ -107,6 +107,14 @@ Planes planes_of(const OutputSpec& spec)
     return {spec.box.width(), spec.box.height(), codec.bits, spec.channels.size() == 4, is_rgb, is_rgb};
 }
 
+/// From ffmpeg's own first error on; empty if it has none. Its libraries print too, and in a container x265 complains
+/// of things that do not stop it.
+std::string_view own_errors(std::string_view log)
+{
+    constexpr std::string_view error = "[error] ", fatal = "[fatal] ";
+    return log.substr(std::min({log.find(error), log.find(fatal), log.size()}));
+}
+
 class MovieEncoder : public Encoder {
 public:
     MovieEncoder(const OutputSpec& spec, const std::string& path)
@@ -121,19 +129,24 @@ public:
         pack_strip(planes_, blocks.front(), strip, frame_.data());
         if (strip.y == 0 && !process_.write(frame_)) {
             process_.finish();
-            throw Error(first_complaint(process_.errors()));
+            fail();
         }
     }
 
     void finish() override
     {
         // It can fail to write the index and still end with a status of 0.
-        const bool succeeded = process_.finish();
-        if (const std::string errors = process_.errors(); !succeeded || !errors.empty())
-            throw Error(first_complaint(errors));
+        if (!process_.finish() || !own_errors(process_.errors()).empty())
+            fail();
     }
 
 private:
+    [[noreturn]] void fail() const
+    {
+        const std::string log = process_.errors();
+        throw Error(first_complaint(own_errors(log).empty() ? log : own_errors(log)));
+    }
+
     Planes planes_;
     std::vector<std::byte> frame_;
     PipedProcess process_;
