@@ -25,6 +25,7 @@ struct Lens {
     __device__ float radius_drawn_at(float drawn) const
     {
         float r = drawn;
+        PRAGMATTE_UNROLL
         for (int i = 0; i < 8; ++i)
             r -= (r * factor(r) - drawn) / growth(r);
         return r >= 0 && abs(r * factor(r) - drawn) < 1e-4 ? r : NAN;
@@ -41,13 +42,14 @@ __device__ float4 lens_distort(Image source, Pixel p, int mode = 0, float k1 = 0
     const Lens lens{k1, k2};
     const float r = mode == 0 ? distance : lens.radius_drawn_at(distance);
     // Further out the lens folds back over itself.
-    if (!(lens.growth(r) > 0 && lens.factor(r) > 0))
-        return 0;
+    const bool is_drawn = lens.growth(r) > 0 && lens.factor(r) > 0;
 
     const float around = mode == 0 ? lens.factor(r) : 1 / lens.factor(r);
     const float outwards = mode == 0 ? lens.growth(r) : 1 / lens.growth(r);
     const float2 direction = normalize(from_axis * stretch);
     const float2 extra = direction / stretch * (outwards - around);
-    return resample(source, Filter(filter), p.center + from_axis * (around - 1),
-                    float2(around, 0) + extra * (direction.x * stretch.x), float2(0, around) + extra * direction.y);
+    const float2 position = p.ahead(select(is_drawn, p.center + from_axis * (around - 1), NAN));
+    const float2 dx = p.ahead(float2(around, 0) + extra * (direction.x * stretch.x));
+    const float2 dy = p.ahead(float2(0, around) + extra * direction.y);
+    return p.is_ahead() ? 0 : resample(source, Filter(filter), position, dx, dy);
 }

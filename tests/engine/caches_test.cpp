@@ -102,6 +102,20 @@ TEST_P(Results, a_change_recomputes_only_the_kernels_after_it_and_a_drag_does_no
     EXPECT_EQ(device().counters().bytes_in_use, after_ten);
 }
 
+TEST_P(Results, drafts_hold_the_memory_of_one_and_push_out_no_other_result)
+{
+    launches();
+    std::int64_t after_one = 0;
+    for (int step = 1; step <= 8; ++step) {
+        comp->graph.nodes.at("out").params.set("offset", step);
+        EXPECT_EQ(launches({.is_draft = true}), 1);
+        after_one = step == 1 ? device().counters().bytes_in_use : after_one;
+    }
+    EXPECT_EQ(device().counters().bytes_in_use, after_one);
+    comp->graph.nodes.at("out").params.set("offset", 0);
+    EXPECT_EQ(launches(), 0);
+}
+
 TEST_P(Results, only_an_operator_that_takes_the_time_is_computed_anew_on_each_frame)
 {
     comp->define("clock", "__device__ float4 clock(Time t) { return t.frame; }").node("now", "clock");

@@ -126,6 +126,58 @@ TEST_P(Fusing, numbers_boxes_frames_and_scales_compile_nothing)
     EXPECT_EQ(device().counters().kernels_compiled, compiled);
 }
 
+TEST_P(Fusing, conditions_on_numbers_take_each_outcome_in_one_kernel)
+{
+    Comp comp(device());
+    comp.define("digits", R"(
+        #pragma derive ones = fmod(number, 2) >= 1
+        #pragma derive twos = fmod(number, 4) >= 2
+        #pragma derive fours = number >= 4
+        __device__ float4 digits(Image source, Pixel p, bool ones, bool twos, bool fours, float number = 0)
+        {
+            return {ones, twos, fours, source.at(p.x, p.y).w};
+        })");
+    const TestImage plate = random_image(1);
+    comp.image("plate", plate).node("out", "digits", {"plate"}).render("out");
+    const auto compiled = device().counters().kernels_compiled;
+    for (int number = 0; number < 8; ++number) {
+        comp.graph.nodes.at("out").params.set("number", number);
+        const Formula expected = [&](int x, int y) {
+            return each([&](int c) { return c < 3 ? number >> c & 1 : plate.at(x, y)[3]; });
+        };
+        EXPECT_TRUE(matches(comp.render("out"), expected, 0)) << number;
+    }
+    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+}
+
+TEST_P(Fusing, values_worked_out_ahead_are_the_values_also_under_conditions_and_past_the_room_for_them)
+{
+    Comp comp(device());
+    comp.define("scan", R"(
+        #pragma bounds source
+        struct Tap { int2 place; float weight; };
+        __device__ float4 scan(Image source, Pixel p)
+        {
+            float4 sum = 0;
+            for (int i = 0; i < p.x % 13; ++i) {
+                if ((i + p.y) % 3 == 0)
+                    continue;
+                const Tap tap = p.ahead(Tap{{p.x - i, p.y}, i * 0.25});
+                sum += p.ahead(source.at(tap.place.x, tap.place.y).x) * tap.weight;
+            }
+            return sum;
+        })");
+    const Box box{3, 2, 600, 9};
+    const TestImage plate = random_image(1, 0, 1, box, {640, 12});
+    const Formula expected = [&](int x, int y) {
+        double sum = 0;
+        for (int i = 0; i < x % 13 && box.contains(x, y); ++i)
+            sum += (i + y) % 3 == 0 ? 0 : plate.at(x - i, y)[0] * i * 0.25;
+        return Color{sum, sum, sum, sum};
+    };
+    EXPECT_TRUE(matches(comp.image("plate", plate).node("out", "scan", {"plate"}).render("out"), expected, 1e-5));
+}
+
 TEST_P(Fusing, operators_with_the_same_helpers_and_macros_share_a_kernel)
 {
     const auto source = [](std::string_view name, int amount) {

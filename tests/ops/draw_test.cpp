@@ -203,6 +203,23 @@ TEST_P(Drawing, NoiseIsSmoothAroundMidGreyAndDiffersBySeedAndDepth)
     EXPECT_NEAR(correlation(clouds, 0, noise(R"(, "translate": [5, 0])"), 0, 5), 1, 0.03);
 }
 
+TEST_P(Drawing, EachOctaveOfNoiseAddsItsShare)
+{
+    // Detail finer than a pixel is mid grey. So with equal weights, n octaves have 2 / n of the contrast of two.
+    const auto noise = [&](int octaves) {
+        return apply("noise",
+                     fmt::format(R"({{"size": 9, "lacunarity": 10, "gain": 1, "gamma": 1, "octaves": {}}})", octaves));
+    };
+    const TestImage two = noise(2);
+    for (int octaves = 3; octaves <= 10; ++octaves) {
+        const Formula expected = [&](int x, int y) {
+            const double value = 0.5 + (two.at(x, y)[0] - 0.5) * 2 / octaves;
+            return Color{value, value, value, value};
+        };
+        EXPECT_TRUE(matches(noise(octaves), expected, 1e-4)) << octaves;
+    }
+}
+
 TEST_P(Drawing, TurbulenceKeepsItsBrightnessWhenItsDetailIsTooFineToDraw)
 {
     const auto mean = [&](double size) {

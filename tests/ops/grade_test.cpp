@@ -9,7 +9,6 @@ namespace pragmatte::test {
 namespace {
 
 using Grade = PointTest;
-using ColorCorrect = PointTest;
 
 double with_gamma(double v, double gamma)
 {
@@ -100,25 +99,44 @@ double smoothstep(double low, double high, double x)
     return t * t * (3 - 2 * t);
 }
 
+class ColorCorrect : public PointTest {
+protected:
+    void expect_formula(const Correction& master, const std::array<Correction, 3>& ranges)
+    {
+        const auto formula = [&](const Color& c) {
+            const double dark = 1 - smoothstep(0, 0.09, luminance_of(c));
+            const double bright = smoothstep(0.5, 1, luminance_of(c));
+            const auto corrected = on_rgb([&](double, int i) {
+                return dark * ranges[0](c, 0.04)[i] + (1 - dark - bright) * ranges[1](c, 0.18)[i] +
+                       bright * ranges[2](c, 0.65)[i];
+            });
+            return master(corrected(c), 0.18);
+        };
+        const std::string params = fmt::format("{{{}, {}, {}, {}}}", master.json(""), ranges[0].json("shadows_"),
+                                               ranges[1].json("midtones_"), ranges[2].json("highlights_"));
+        EXPECT_TRUE(follows("color_correct", params, formula, low_tolerance)) << params;
+        EXPECT_TRUE(follows("color_correct", params, formula, low_tolerance, random_image(2, 0, 0.12))) << params;
+    }
+};
+
 TEST_P(ColorCorrect, CorrectsEachRangeAndThenTheWhole)
 {
+    expect_formula({1.2, 1.3, 1.1, 0.9, 0.01},
+                   {{{0.5, 1.1, 0.9, 1.2, 0.02}, {1.1, 1.2, 1.2, 1.1, -0.01}, {0.8, 1.4, 1.3, 0.7, 0.03}}});
+}
+
+TEST_P(ColorCorrect, AnyOneSettingOfARangeCounts)
+{
     const Correction master{1.2, 1.3, 1.1, 0.9, 0.01};
-    const Correction shadows{0.5, 1.1, 0.9, 1.2, 0.02};
-    const Correction midtones{1.1, 1.2, 1.2, 1.1, -0.01};
-    const Correction highlights{0.8, 1.4, 1.3, 0.7, 0.03};
-    const auto formula = [&](const Color& c) {
-        const double dark = 1 - smoothstep(0, 0.09, luminance_of(c));
-        const double bright = smoothstep(0.5, 1, luminance_of(c));
-        const auto ranges = on_rgb([&](double, int i) {
-            return dark * shadows(c, 0.04)[i] + bright * highlights(c, 0.65)[i] +
-                   (1 - dark - bright) * midtones(c, 0.18)[i];
-        });
-        return master(ranges(c), 0.18);
-    };
-    const std::string params = fmt::format("{{{}, {}, {}, {}}}", master.json(""), shadows.json("shadows_"),
-                                           midtones.json("midtones_"), highlights.json("highlights_"));
-    EXPECT_TRUE(follows("color_correct", params, formula, low_tolerance));
-    EXPECT_TRUE(follows("color_correct", params, formula, low_tolerance, random_image(2, 0, 0.12)));
+    const Correction none{1, 1, 1, 1, 0};
+    expect_formula(master, {none, none, none});
+    for (int range = 0; range < 3; ++range)
+        for (const auto setting : {&Correction::saturation, &Correction::contrast, &Correction::gamma,
+                                   &Correction::gain, &Correction::offset}) {
+            std::array ranges{none, none, none};
+            ranges[range].*setting += 0.25;
+            expect_formula(master, ranges);
+        }
 }
 
 TEST_P(ColorCorrect, ChangesNothingByDefault)

@@ -29,6 +29,7 @@ struct RenderRequest {
     Box region = Box::everything();
     std::string layer = "rgba";
     Fusion fusion = Fusion::Full;
+    bool is_draft = false;
 };
 
 /// A graph under construction, with a project of 64 × 48 pixels.
