@@ -45,12 +45,17 @@ struct PixelsOfTile {
     static constexpr int threads = spacing * tile_height;
     /// With one pixel to a thread only other threads hide the wait for memory, so registers are rationed. 0 is no rule.
     static constexpr int resident_blocks = count == 1 ? 4 : 0;
+    /// For the short entry, which has no long paths that need the registers.
+    static constexpr int resident_short_blocks = 6;
 
     /// The first pixel.
     int x, y;
+    /// Whether all conditions are known to be false.
+    bool is_short;
 
-    PRAGMATTE_INLINE explicit PixelsOfTile(const Box& region)
-        : x(region.x + blockIdx.x * tile_width + threadIdx.x), y(region.y + blockIdx.y * tile_height + threadIdx.y)
+    PRAGMATTE_INLINE PixelsOfTile(const Box& region, bool short_entry)
+        : x(region.x + blockIdx.x * tile_width + threadIdx.x), y(region.y + blockIdx.y * tile_height + threadIdx.y),
+          is_short(short_entry)
     {
     }
 
@@ -93,7 +98,7 @@ struct PixelsOfTile {
     template <class Work>
     PRAGMATTE_INLINE void decide(bool condition, Work work) const
     {
-        work(condition);
+        work(!is_short && condition);
     }
 
     /// Outside the box the result is undefined until it is clipped.
@@ -137,11 +142,12 @@ struct PixelsOfTile {
 
 } // namespace pragmatte
 
-#define PRAGMATTE_FUSED_ENTRY(region)                                                                                  \
-    extern "C" __global__ void __launch_bounds__(Pixels::threads, Pixels::resident_blocks)                             \
-        fused(const __grid_constant__ Arguments a)                                                                     \
+#define PRAGMATTE_ENTRY(name, region, blocks, is_short)                                                                \
+    extern "C" __global__ void __launch_bounds__(Pixels::threads, blocks) name(const __grid_constant__ Arguments a)    \
     {                                                                                                                  \
-        const Pixels pixels(region);                                                                                   \
+        const Pixels pixels(region, is_short);                                                                         \
         if (pixels.x < region.r && pixels.y < region.t)                                                                \
             compute_pixels(pixels, a);                                                                                 \
     }
+#define PRAGMATTE_FUSED_ENTRY(region) PRAGMATTE_ENTRY(fused, region, Pixels::resident_blocks, false)
+#define PRAGMATTE_SHORT_ENTRY(region) PRAGMATTE_ENTRY(fused_short, region, Pixels::resident_short_blocks, true)

@@ -96,15 +96,26 @@ public:
         for (int slot = 0; slot < slot_count_; ++slot)
             body += fmt::format("    Pixels::Values v{};\n", slot);
         body += fmt::format("{}}}\n\nPRAGMATTE_FUSED_ENTRY({}.box)\n", code_, output);
+        if (has_short_entry())
+            body += fmt::format("PRAGMATTE_SHORT_ENTRY({}.box)\n", output);
 
         const Launch shape{
-            "fused",
+            has_short_entry() && std::ranges::count(outcomes_, true) == 0 ? "fused_short" : "fused",
             {(region.width() + tile.width - 1) / tile.width, (region.height() + tile.height - 1) / tile.height},
             tile.threads};
         return {builder_.finish(std::move(body), float_mode_of(step_, stages_)), std::move(arguments_), shape};
     }
 
 private:
+    /// A GPU gives a kernel the registers of its longest path, and sampling is bound by how many threads then fit. So a
+    /// small kernel is built a second time, for when all its conditions are false.
+    bool has_short_entry() const
+    {
+        constexpr std::size_t few_stages = 4;
+        return device_ == DeviceKind::Cuda && !generic_ && samples_ && !outcomes_.empty() &&
+               step_.stages.size() <= few_stages;
+    }
+
     /// The buffer, if any, that a stage loads only when it does blend.
     StageId lazy_input(StageId id) const
     {
@@ -179,8 +190,10 @@ private:
             list += list.empty() ? "" : ", ";
             std::string text = pack ? text_of(*pack)
                                     : arguments_.add_operand(operand, stages_, takes_notes(call) ? "notes" : "nullptr");
-            if (is_condition(operand) && conditions.size() < most_conditions)
+            if (is_condition(operand) && conditions.size() < most_conditions) {
                 conditions.push_back(std::exchange(text, fmt::format("c{}", conditions.size())));
+                outcomes_.push_back(std::get<NumberOperand>(operand).numbers.front() != 0);
+            }
             list += text;
         }
         return fmt::format("{}({})", builder_.add(call), list);
@@ -289,6 +302,8 @@ private:
     ProgramBuilder builder_;
     std::string code_;
     bool samples_ = false;
+    /// Of all conditions.
+    std::vector<bool> outcomes_;
     /// The buffers that are read at the pixel itself, in the order of first use.
     std::vector<StageId> loads_;
     std::size_t fetched_ = 0;

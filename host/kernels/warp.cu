@@ -1,7 +1,7 @@
 // The pixels of every matrix node: the source at the inverse matrix of each pixel's centre, averaged over the shutter.
 #pragma channels  all
 #pragma floatmode fast
-#pragma derive    in_block = method == one_block
+#pragma derive    is_general = method != one_block
 #pragma derive    shrinks = any(width != 1)
 
 #include "../../ops/transform/filter_menu.cuh"
@@ -37,7 +37,7 @@ static PRAGMATTE_COLD_PATH float4 in_general(const Image& source, Table further,
     return sum;
 }
 
-__device__ float4 warp(Image source, Table further, Pixel p, bool in_block, bool shrinks, float3 to_x = 0,
+__device__ float4 warp(Image source, Table further, Pixel p, bool is_general, bool shrinks, float3 to_x = 0,
                        float3 to_y = 0, float3 to_depth = 0, int matrices = 1, float weight = 1, int filter = 0,
                        int most_taps = 64, int method = 0, float2 width = 1)
 {
@@ -49,12 +49,12 @@ __device__ float4 warp(Image source, Table further, Pixel p, bool in_block, bool
         if (!p.is_ahead())
             source.prefetch(place, to_int(float2(to_x.y, to_y.y) * 6));
     };
-    if (in_block && radius_of(kind) >= 1 && !shrinks && !is_lanczos(kind)) {
+    if (!is_general && radius_of(kind) >= 1 && !shrinks && !is_lanczos(kind)) {
         const auto block = p.ahead(block_around<float4>(source, kind, position));
         prefetch_from(block.place);
         return block.sum(source, block_size(kind));
     }
-    if (in_block && radius_of(kind) >= 1) {
+    if (!is_general && radius_of(kind) >= 1) {
         const auto block = p.ahead(widened_block(source, kind, position, width));
         prefetch_from(block.place);
         const float total = p.ahead(total_weight(block));
@@ -63,7 +63,7 @@ __device__ float4 warp(Image source, Table further, Pixel p, bool in_block, bool
         return (all(size == least) && least.x <= 6 ? block.sum(source, least) : block.sum(source, size)) / total;
     }
     prefetch_from(source.place_of(to_int(position), to_int(position)));
-    if (in_block || method == whole_pixels)
+    if (!is_general || method == whole_pixels)
         return nearest(source, position);
     if (p.is_ahead())
         return 0;

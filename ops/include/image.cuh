@@ -90,6 +90,8 @@ public:
                 return storage::weighted_sum<Codec>(layout_.storage, place, count, stride, across, up);
             });
         float4 sum(0.0f);
+        if (is_black(first, first + (count - 1) * stride))
+            return sum;
         PRAGMATTE_NO_UNROLL
         for (int row = 0; row < count.y; ++row) {
             float4 line(0.0f);
@@ -116,6 +118,14 @@ public:
 
 private:
     static constexpr int most_taps = 32;
+
+    /// Whether the edge rule takes no pixel from `first` to `last` to a stored one.
+    PRAGMATTE_INLINE bool is_black(int2 first, int2 last) const
+    {
+        const Box stored = layout_.storage.box, limits = layout_.limits;
+        return (max(last.x, limits.x) < stored.x) | (max(last.y, limits.y) < stored.y) |
+               (min(first.x, limits.r - 1) >= stored.r) | (min(first.y, limits.t - 1) >= stored.t);
+    }
 
     static PRAGMATTE_INLINE int limit(int value, int low, int high)
     {
