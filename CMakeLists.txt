@@ -22,6 +22,11 @@ target_link_libraries(pragmatte_library
     PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate PkgConfig::OpenImageIO
             PkgConfig::OpenEXR PkgConfig::OpenColorIO PkgConfig::freetype PkgConfig::harfbuzz
             Boost::context ${CMAKE_DL_LIBS})
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+    set_property(SOURCE host/base/parallel.cpp PROPERTY COMPILE_DEFINITIONS PRAGMATTE_THREAD_SANITIZER)
+    # A fibre never returns from its first function, which would overflow the sanitizer's record of calls.
+    set_property(SOURCE host/cpu/fibres.cpp PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
 
 add_subdirectory(cuda)
 add_subdirectory(cli)

@@ -4,29 +4,44 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <atomic>
+#include <future>
 #include <memory>
 
 namespace pragmatte {
+namespace {
 
 constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
 
+// ThreadSanitizer cannot see how a oneTBB that was built without it orders its threads.
+#ifdef PRAGMATTE_THREAD_SANITIZER
+constexpr bool uses_plain_threads = true;
+#else
+constexpr bool uses_plain_threads = false;
+#endif
+
+void on_plain_threads(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body)
+{
+    const std::size_t middle = count / 2;
+    std::future<void> first_half;
+    if (middle > 0)
+        first_half = std::async(std::launch::async, std::cref(body), 0, middle);
+    if (count > 0)
+        body(middle, count);
+    if (first_half.valid())
+        first_half.get();
+}
+
+} // namespace
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t begin, std::size_t end)>& body)
 {
-    // The library orders the pieces after what came before and ahead of what follows, but ThreadSanitizer cannot see
-    // that in a build that is not its own. These two say it again.
-    std::atomic<int> begun;
-    std::atomic<int> ended;
-    ++begun;
+    if (uses_plain_threads)
+        return on_plain_threads(count, body);
     // Isolated, so that a caller who holds a lock is never handed another caller's piece while it waits.
     tbb::this_task_arena::isolate([&] {
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), [&](const tbb::blocked_range<std::size_t>& piece) {
-            begun.load();
-            body(piece.begin(), piece.end());
-            ended.fetch_add(1, std::memory_order_release);
-        });
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count),
+                          [&](const tbb::blocked_range<std::size_t>& piece) { body(piece.begin(), piece.end()); });
     });
-    ended.load();
 }
 
 void limit_threads(int count)
