@@ -3,7 +3,7 @@
 
 #include "host/device/buffer.h"
 #include "host/execute/renderer.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include <pragmatte/array_view.h>
 

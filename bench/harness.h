@@ -5,7 +5,7 @@
 
 #include "host/execute/renderer.h"
 #include "host/graph/graph.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include <functional>
 #include <string>

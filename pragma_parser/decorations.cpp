@@ -48,18 +48,24 @@ void read_version(Header& header, const Pragma& pragma)
     header.definition.version = header.whole_number(pragma.words("N", 1, 1)[0], 0, std::numeric_limits<int>::max());
 }
 
+template <class T>
+T meaning_of(const Header& header, const Word& word, const Spellings<T>& spellings)
+{
+    std::vector<std::string> options;
+    for (const auto& spelling : spellings)
+        options.emplace_back(spelling.first);
+    return spellings[header.option(word, options)].second;
+}
+
 void read_precision(Header& header, const Pragma& pragma)
 {
-    constexpr Precision levels[] = {Precision::High, Precision::Medium, Precision::Medium, Precision::Low};
-    header.definition.precision =
-        levels[header.option(pragma.words("high|medium|low", 1, 1)[0], {"high", "medium", "standard", "low"})];
+    header.definition.precision = meaning_of(header, pragma.words("high|medium|low", 1, 1)[0], precision_words);
 }
 
 void read_float_mode(Header& header, const Pragma& pragma)
 {
-    constexpr FloatMode modes[] = {FloatMode::Strict, FloatMode::Strict, FloatMode::Deterministic, FloatMode::Fast};
-    const Word mode = pragma.words("strict|deterministic|fast", 1, 1)[0];
-    header.definition.float_mode = modes[header.option(mode, {"strict", "default", "deterministic", "fast"})];
+    header.definition.float_mode =
+        meaning_of(header, pragma.words("strict|deterministic|fast", 1, 1)[0], float_mode_words);
 }
 
 void read_max_inputs(Header& header, const Pragma& pragma)

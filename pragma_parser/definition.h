@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace pragmatte {
@@ -17,6 +18,18 @@ enum class Precision { Low, Medium, High };
 
 /// In order of strictness.
 enum class FloatMode { Fast, Strict, Deterministic };
+
+/// How operators, graphs and flags name them.
+template <class T>
+using Spellings = std::array<std::pair<std::string_view, T>, 4>;
+constexpr Spellings<Precision> precision_words{{{"high", Precision::High},
+                                                {"medium", Precision::Medium},
+                                                {"standard", Precision::Medium},
+                                                {"low", Precision::Low}}};
+constexpr Spellings<FloatMode> float_mode_words{{{"strict", FloatMode::Strict},
+                                                 {"default", FloatMode::Strict},
+                                                 {"deterministic", FloatMode::Deterministic},
+                                                 {"fast", FloatMode::Fast}}};
 
 /// `String` and `Object` (any JSON) are for C++ nodes and VEX signatures; no kernel takes them.
 enum class ValueType { Float, Float2, Float3, Float4, Int, Bool, FloatArray, Ramp, String, Object };

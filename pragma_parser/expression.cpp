@@ -228,17 +228,4 @@ std::vector<NameUse> Expression::names() const
     return uses;
 }
 
-std::string Expression::renamed(std::string_view from, std::string_view to) const
-{
-    std::string result;
-    std::size_t copied = 0;
-    for (const NameUse& use : names()) {
-        if (use.name != from)
-            continue;
-        result.append(text(), copied, use.offset - copied).append(to);
-        copied = use.offset + from.size();
-    }
-    return result.append(text(), copied);
-}
-
 } // namespace pragmatte

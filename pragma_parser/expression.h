@@ -59,9 +59,6 @@ public:
     /// Every name that it may read, in the order of the text. Functions and `pi` are not names.
     std::vector<NameUse> names() const;
 
-    /// The text with each use of the name `from` replaced.
-    std::string renamed(std::string_view from, std::string_view to) const;
-
     struct Tree;
     const Tree& tree() const { return *tree_; }
 

@@ -45,7 +45,6 @@ Word read_word(const Sources& sources, const Excerpt& line, std::size_t first)
             // After a letter, ' is an apostrophe.
             if (text[at] == '"' || (text[at] == '\'' && (at == first || !continues_name(text[at - 1])))) {
                 at = read_quoted(sources, line, at, word.text);
-                word.quoted = true;
             } else {
                 const bool escapes = text[at] == '\\' && at + 1 < text.size() && !continues_name(text[at + 1]);
                 at += escapes ? 1 : 0;

@@ -13,7 +13,6 @@ struct Word {
     std::string text;
     Place place;
     std::size_t length = 0; ///< in the file, quotes and all
-    bool quoted = false;
 };
 
 /// A piece of a pragma as it is written, for what has a grammar of its own.

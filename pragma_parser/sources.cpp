@@ -24,6 +24,11 @@ std::string with_plain_spaces(std::string_view text)
     return plain;
 }
 
+std::string_view without_bom(std::string_view text)
+{
+    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 } // namespace
 
 int Sources::add(SourceFile file)
@@ -76,11 +81,6 @@ void Sources::warn(Location where, std::string message)
 bool Sources::takes_warnings() const
 {
     return warnings_.size() < most_warnings;
-}
-
-std::string_view without_bom(std::string_view text)
-{
-    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
 std::string_view line_of(std::string_view text, int line)

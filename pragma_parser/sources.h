@@ -49,8 +49,6 @@ private:
     std::vector<Diagnostic> warnings_;
 };
 
-std::string_view without_bom(std::string_view text);
-
 /// Without its line end; empty if there is no such line.
 std::string_view line_of(std::string_view text, int line);
 

@@ -143,14 +143,16 @@ private:
 
     void note_tokens(Tokens tokens)
     {
+        std::string_view before;
         for (const Token& token : tokens) {
             if (token.kind == TokenKind::Number && is_double_literal(token.text))
                 unit_.insert(token.end(), "f");
             if (token.kind == TokenKind::Name) {
                 unit_.uses_connected = unit_.uses_connected || token.text == "connected";
-                unit_.works_ahead = unit_.works_ahead || token.text == "ahead";
+                unit_.works_ahead = unit_.works_ahead || (token.text == "ahead" && (before == "." || before == "->"));
                 unit_.synchronizes = unit_.synchronizes || waits_for_other_threads(token.text);
             }
+            before = token.text;
         }
     }
 

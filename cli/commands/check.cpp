@@ -1,7 +1,7 @@
 #include "cli/command.h"
+#include "host/base/frame_range.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/project.h"
-#include "host/io/frame_range.h"
 #include "host/render/missing_files.h"
 
 #include <fmt/core.h>

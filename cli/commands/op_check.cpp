@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cuda/devices.h"
+#include "host/authoring/vex_port.h"
 #include "host/base/error.h"
-#include "host/library/vex_port.h"
 #include "host/verify/properties.h"
 
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/shared/batch_flags.h"
 #include "host/base/error.h"
+#include "host/base/frame_range.h"
 #include "host/base/process.h"
 #include "host/farm/slurm.h"
-#include "host/io/frame_range.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "cli/command.h"
 #include "host/base/error.h"
 #include "host/base/files.h"
+#include "host/base/frame_range.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/project.h"
 #include "host/graph/resolver.h"
-#include "host/io/frame_range.h"
 #include "host/track/export.h"
 #include "host/track/follow.h"
 

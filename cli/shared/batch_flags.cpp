@@ -2,7 +2,7 @@
 
 #include "cli/shared/progress.h"
 #include "host/base/files.h"
-#include "host/io/frame_range.h"
+#include "host/base/frame_range.h"
 
 #include <csignal>
 #include <sstream>

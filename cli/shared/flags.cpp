@@ -2,6 +2,7 @@
 
 #include "cli/shared/report.h"
 #include "cuda/devices.h"
+#include "host/authoring/vex_port.h"
 #include "host/base/error.h"
 #include "host/base/parallel.h"
 #include "host/graph/graph_file.h"
@@ -9,7 +10,6 @@
 #include "host/graph/overrides.h"
 #include "host/graph/project.h"
 #include "host/graph/validate.h"
-#include "host/library/vex_port.h"
 #include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
@@ -52,6 +52,22 @@ void check_device(const std::string& choice)
     const bool is_numbered = choice.starts_with("cuda:") && as_integer(choice.substr(5)).value_or(-1) >= 0;
     if (choice != "auto" && choice != "cpu" && choice != "cuda" && !is_numbered)
         throw Error(fmt::format("--device takes auto, cpu, cuda or cuda:N, not \"{}\"", choice));
+}
+
+/// `512M`, `2G`, `1.5GiB` or plain bytes; the units are powers of 1024. Throws UsageError.
+std::size_t parse_size(const std::string& text)
+{
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789. "), text.size());
+    const std::string unit = text.substr(digits);
+    const double number = as_number(text.substr(0, digits)).value_or(0);
+    int power = 0;
+    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+        const double bytes = std::ldexp(number, 10 * power++);
+        const auto is = [&](const char* ending) { return equal_ignoring_case(unit, prefix + ending); };
+        if ((is("") || is("B") || is("iB")) && bytes >= 1 && bytes < 0x1p62)
+            return static_cast<std::size_t>(bytes);
+    }
+    throw UsageError(fmt::format("\"{}\" is not a size such as 512M or 8G", text));
 }
 
 } // namespace
@@ -152,21 +168,6 @@ OperatorHandle open_operator(const std::string& name_or_file, Library& library)
     OperatorHandle op = load_operator(name_or_file);
     library.add(op);
     return op;
-}
-
-std::size_t parse_size(const std::string& text)
-{
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789. "), text.size());
-    const std::string unit = text.substr(digits);
-    const double number = as_number(text.substr(0, digits)).value_or(0);
-    int power = 0;
-    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
-        const double bytes = std::ldexp(number, 10 * power++);
-        const auto is = [&](const char* ending) { return equal_ignoring_case(unit, prefix + ending); };
-        if ((is("") || is("B") || is("iB")) && bytes >= 1 && bytes < 0x1p62)
-            return static_cast<std::size_t>(bytes);
-    }
-    throw UsageError(fmt::format("\"{}\" is not a size such as 512M or 8G", text));
 }
 
 } // namespace pragmatte

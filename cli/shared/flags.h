@@ -4,7 +4,7 @@
 #include "cli/shared/options.h"
 #include "host/execute/renderer.h"
 #include "host/graph/graph.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include <cstddef>
 #include <memory>
@@ -56,8 +56,5 @@ struct SharedFlags {
 
 /// The operator that an `OP` argument stands for: a name, or a `.cu` file, which is added to the library. Throws Error.
 OperatorHandle open_operator(const std::string& name_or_file, Library& library);
-
-/// `512M`, `2G`, `1.5GiB` or plain bytes; the units are powers of 1024. Throws UsageError.
-std::size_t parse_size(const std::string& text);
 
 } // namespace pragmatte

@@ -2,7 +2,7 @@
 
 #include "cli/shared/options.h"
 #include "host/base/error.h"
-#include "host/io/frame_range.h"
+#include "host/base/frame_range.h"
 #include "host/render/write_output.h"
 
 #include <fmt/core.h>

@@ -100,7 +100,7 @@ std::string ArgumentBlock::add_numbers(const NumberOperand& operand)
     return add_field<float>(floats.size() == 1 ? "float" : fmt::format("float{}", floats.size()), floats);
 }
 
-std::string ArgumentBlock::add_operand(const Operand& operand, const StageGraph& stages, std::string_view notes)
+std::string ArgumentBlock::add_operand(const Operand& operand, const StageGraph& stages)
 {
     // Each field is added in a statement of its own, as the order of a call's arguments is up to the compiler.
     if (const auto* image = std::get_if<ImageOperand>(&operand)) {
@@ -112,7 +112,7 @@ std::string ArgumentBlock::add_operand(const Operand& operand, const StageGraph&
     }
     if (const auto* pixel = std::get_if<PixelOperand>(&operand)) {
         const std::string format = add_format(pixel->format);
-        return fmt::format("Pixel(x, y, {}, {}, {})", format, add(pixel->scale), notes);
+        return fmt::format("Pixel(x, y, {}, {})", format, add(pixel->scale));
     }
     if (const auto* table = std::get_if<TableOperand>(&operand))
         return fmt::format("glue::table<{}>({})", table->type_name, add_storage(table->stage));

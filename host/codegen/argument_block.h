@@ -35,8 +35,8 @@ public:
     std::string add_choice(int value);
     std::string add_choice(PixelType type);
 
-    /// Any operand but a Pack. The expression for a Pixel reads `x`, `y` and `notes`.
-    std::string add_operand(const Operand& operand, const StageGraph& stages, std::string_view notes = "nullptr");
+    /// Any operand but a Pack. The expression for a Pixel reads `x` and `y`.
+    std::string add_operand(const Operand& operand, const StageGraph& stages);
 
     /// `struct Arguments { ... };`
     std::string declaration() const;

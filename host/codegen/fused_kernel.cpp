@@ -188,8 +188,9 @@ private:
         for (const Operand& operand : call.operands) {
             const Pack* pack = std::get_if<Pack>(&operand);
             list += list.empty() ? "" : ", ";
-            std::string text = pack ? text_of(*pack)
-                                    : arguments_.add_operand(operand, stages_, takes_notes(call) ? "notes" : "nullptr");
+            std::string text = pack ? text_of(*pack) : arguments_.add_operand(operand, stages_);
+            if (takes_notes(call) && std::holds_alternative<PixelOperand>(operand))
+                text = fmt::format("glue::PixelWithNotes({}, notes)", text);
             if (is_condition(operand) && conditions.size() < most_conditions) {
                 conditions.push_back(std::exchange(text, fmt::format("c{}", conditions.size())));
                 outcomes_.push_back(std::get<NumberOperand>(operand).numbers.front() != 0);

@@ -45,6 +45,8 @@ std::string ProgramBuilder::source_of(const Instance& instance, std::size_t numb
     for (std::size_t i = 0; i < inputs.size() && instance.op->source.uses_connected; ++i)
         text +=
             fmt::format("constexpr bool host_connected_{} = {};\n", inputs[i].name, (instance.connected >> i & 1) != 0);
+    if (instance.op->source.works_ahead)
+        text += "using Pixel = glue::PixelWithNotes;\n";
     return text + "PRAGMATTE_BEGIN_OPERATOR\n" + instance.op->source.text + "\nPRAGMATTE_END_OPERATOR\n}}}\n";
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/device/device.h"
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 #include "host/stage/stage.h"
 
 #include <string>

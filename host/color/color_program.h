@@ -4,7 +4,7 @@
 
 #include "host/base/hash.h"
 #include "host/graph/project.h"
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 #include <functional>
 #include <memory>

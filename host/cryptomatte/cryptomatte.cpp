@@ -108,22 +108,7 @@ std::string escaped(std::string_view name)
     return entry;
 }
 
-} // namespace
-
-std::uint32_t cryptomatte_id(std::string_view name)
-{
-    return as_normal_float(murmur3(name));
-}
-
-bool holds_cryptomatte_ids(const Picture& picture, std::string_view layer)
-{
-    if (layer.size() < 3 || layer.find_first_not_of("0123456789", layer.size() - 2) != std::string_view::npos)
-        return false;
-    layer.remove_suffix(2);
-    return layer.find("Crypto") != std::string_view::npos || layer.find("crypto") != std::string_view::npos ||
-           !metadata_prefix(picture, layer).empty();
-}
-
+/// The names that `layer` may take, sorted.
 std::vector<std::string> cryptomatte_layers(const Picture& picture)
 {
     std::set<std::string> described;
@@ -139,6 +124,22 @@ std::vector<std::string> cryptomatte_layers(const Picture& picture)
     // Without metadata, any layer that is numbered like one will do.
     const std::set<std::string>& layers = described.empty() ? all : described;
     return {layers.begin(), layers.end()};
+}
+
+} // namespace
+
+std::uint32_t cryptomatte_id(std::string_view name)
+{
+    return as_normal_float(murmur3(name));
+}
+
+bool holds_cryptomatte_ids(const Picture& picture, std::string_view layer)
+{
+    if (layer.size() < 3 || layer.find_first_not_of("0123456789", layer.size() - 2) != std::string_view::npos)
+        return false;
+    layer.remove_suffix(2);
+    return layer.find("Crypto") != std::string_view::npos || layer.find("crypto") != std::string_view::npos ||
+           !metadata_prefix(picture, layer).empty();
 }
 
 Cryptomatte find_cryptomatte(const Picture& picture, std::string_view layer)

@@ -29,9 +29,6 @@ struct Cryptomatte {
     std::vector<NamedId> manifest;
 };
 
-/// The names that `layer` may take, sorted.
-std::vector<std::string> cryptomatte_layers(const Picture& picture);
-
 /// Whether a layer, such as `CryptoObject01`, holds ids, which must never be rounded or averaged.
 bool holds_cryptomatte_ids(const Picture& picture, std::string_view layer);
 

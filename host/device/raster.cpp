@@ -2,37 +2,9 @@
 
 #include "host/base/error.h"
 
-#include <Imath/half.h>
 #include <fmt/core.h>
 
-#include <cstring>
-
 namespace pragmatte {
-namespace {
-
-template <class Stored>
-float load(const std::byte* bytes)
-{
-    Stored stored{};
-    std::memcpy(static_cast<void*>(&stored), bytes, sizeof stored);
-    return stored;
-}
-
-float decode(const std::byte* bytes, PixelType type)
-{
-    switch (type) {
-    case PixelType::Half:
-        return load<Imath::half>(bytes);
-    case PixelType::Uint8:
-        return load<std::uint8_t>(bytes) / 255;
-    case PixelType::Uint16:
-        return load<std::uint16_t>(bytes) / 65535;
-    default:
-        return load<float>(bytes);
-    }
-}
-
-} // namespace
 
 Raster Raster::allocate(Device& device, const Box& box, PixelType type, int components)
 {
@@ -57,7 +29,7 @@ std::array<float, 4> Raster::at(int x, int y) const
         return pixel;
     const std::byte* bytes = buffer->on_host(Access::Read) + offset(x, y);
     for (int component = 0; component < components; ++component)
-        pixel[component] = decode(bytes + component * size_of(type), type);
+        pixel[component] = to_float(bytes + component * size_of(type), type);
     return pixel;
 }
 

@@ -4,7 +4,6 @@
 #include "host/evaluate/channel_choice.h"
 #include "host/evaluate/common_parameters.h"
 #include "host/evaluate/lower_passes.h"
-#include "host/io/image_file.h"
 
 #include <fmt/core.h>
 

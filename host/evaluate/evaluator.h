@@ -3,7 +3,7 @@
 
 #include "host/evaluate/node_context.h"
 #include "host/graph/graph.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include <functional>
 #include <memory>

@@ -4,7 +4,7 @@
 #include "host/evaluate/picture.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 #include <functional>
 #include <string>

@@ -34,8 +34,7 @@ NumberOperand OperatorValues::operand(const Argument& argument) const
     NumberOperand operand{argument.value_type};
     if (argument.origin == Origin::Parameter) {
         const ParameterDefinition& parameter = parameters_.definition().parameters[argument.index];
-        operand.compiled_in =
-            parameter.type == ValueType::Bool || !parameter.choices.empty() || parameter.has(Hint::Toggle);
+        operand.compiled_in = is_toggle(parameter) || !parameter.choices.empty();
         if (parameter.type == argument.value_type) {
             operand.numbers = parameters_[argument.index].numbers;
             return operand;

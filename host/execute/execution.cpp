@@ -2,7 +2,7 @@
 
 #include "host/base/error.h"
 #include "host/base/parallel.h"
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 #include <fmt/format.h>
 
@@ -118,7 +118,7 @@ Hash Execution::cache_key(const Step& step) const
 /// The same for the same step of the same graph, whatever its numbers.
 Hash Execution::role(const Step& step) const
 {
-    return Hasher().add(stages_[step.result()].node).add(step.result()).add(options_.is_draft).finish();
+    return Hasher().add(stages_[step.result()].node).add(step.result()).finish();
 }
 
 bool Execution::is_needed_again(const Step& step) const
@@ -188,15 +188,15 @@ void Execution::keep_source(const Step& step)
 void Execution::compute(const Step& step)
 {
     const Box& region = schedule_.regions[step.result()];
-    if (options_.is_draft)
-        resources_.cache.forget_versions(role(step));
+    if (options_.draft_time)
+        resources_.cache.forget_draft(role(step), *options_.draft_time);
     const auto input = handed_on(step, stages_, region);
     const Raster output = input && results_[*input].box == region ? results_[*input] : run_on_device(step);
     results_[step.result()] = output;
     if (is_needed_again(step))
         resources_.cache.store(cache_key(step), output, std::nullopt);
     else if (options_.keep == Keep::Everything)
-        resources_.cache.store(cache_key(step), output, role(step));
+        resources_.cache.store(cache_key(step), output, role(step), options_.draft_time);
 }
 
 Raster Execution::run_on_device(const Step& step)

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,9 +38,8 @@ struct KernelReport {
 struct RenderOptions {
     Fusion fusion = Fusion::Full;
     Keep keep = Keep::Everything;
-    /// One step of a drag or of playback. Each result takes over the memory of the step before, and pushes out no
-    /// other.
-    bool is_draft = false;
+    /// Set for a step of a drag. Each result then takes over the memory of the draft before it at that time.
+    std::optional<double> draft_time;
     /// Loads all of a source even for a region, so that panning reads no file again.
     bool whole_sources = false;
     Cancellation cancellation;

@@ -1,5 +1,7 @@
 #include "host/execute/result_cache.h"
 
+#include <algorithm>
+
 namespace pragmatte {
 namespace {
 
@@ -24,11 +26,12 @@ std::optional<Raster> ResultCache::find(const Hash& key, const Box& region)
     return entry.raster;
 }
 
-void ResultCache::store(const Hash& key, const Raster& raster, const std::optional<Hash>& role)
+void ResultCache::store(const Hash& key, const Raster& raster, const std::optional<Hash>& role,
+                        std::optional<double> draft_time)
 {
     const std::lock_guard lock(mutex_);
     erase(key);
-    by_key_[key] = entries_.insert(entries_.end(), {key, raster, role});
+    by_key_[key] = entries_.insert(entries_.end(), {key, raster, role, draft_time});
     if (!role)
         return;
     auto& versions = by_role_[*role];
@@ -50,11 +53,16 @@ void ResultCache::forget(const Hash& key)
     erase(key);
 }
 
-void ResultCache::forget_versions(const Hash& role)
+void ResultCache::forget_draft(const Hash& role, double time)
 {
     const std::lock_guard lock(mutex_);
-    while (by_role_.contains(role))
-        erase(Hash(by_role_.at(role).front()));
+    const auto versions = by_role_.find(role);
+    if (versions == by_role_.end())
+        return;
+    const auto draft =
+        std::ranges::find(versions->second, time, [&](const Hash& key) { return by_key_.at(key)->draft_time; });
+    if (draft != versions->second.end())
+        erase(Hash(*draft));
 }
 
 void ResultCache::clear()

@@ -19,12 +19,14 @@ public:
 
     /// Results with the same `role` are versions of one thing, and only the latest few stay. Otherwise edits would
     /// fill the budget with results that never come back, and pay for fresh memory each time.
-    void store(const Hash& key, const Raster& raster, const std::optional<Hash>& role);
+    void store(const Hash& key, const Raster& raster, const std::optional<Hash>& role,
+               std::optional<double> draft_time = std::nullopt);
 
     /// Drops the results used longest ago, until the device has room for more within the budget or none are left.
     void make_room(const Device& device, std::size_t bytes, std::size_t budget);
     void forget(const Hash& key);
-    void forget_versions(const Hash& role);
+    /// Drops the version that was stored with this `draft_time`.
+    void forget_draft(const Hash& role, double time);
     void clear();
 
 private:
@@ -32,6 +34,7 @@ private:
         Hash key;
         Raster raster;
         std::optional<Hash> role;
+        std::optional<double> draft_time;
     };
 
     void erase(const Hash& key);

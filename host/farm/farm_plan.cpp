@@ -1,9 +1,9 @@
 #include "host/farm/farm_plan.h"
 
 #include "host/base/files.h"
+#include "host/base/frame_range.h"
 #include "host/graph/expansion.h"
 #include "host/graph/project.h"
-#include "host/io/frame_range.h"
 #include "host/io/image_file.h"
 #include "host/render/schedule.h"
 

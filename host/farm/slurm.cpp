@@ -2,8 +2,8 @@
 
 #include "host/base/error.h"
 #include "host/base/files.h"
+#include "host/base/frame_range.h"
 #include "host/base/process.h"
-#include "host/io/frame_range.h"
 #include "pragma_parser/characters.h"
 
 #include <fmt/format.h>

@@ -4,9 +4,9 @@
 #include "host/base/files.h"
 #include "host/graph/animation.h"
 #include "host/graph/group.h"
+#include "host/graph/library.h"
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"
-#include "host/library/library.h"
 #include "pragma_parser/characters.h"
 
 #include <fmt/core.h>

@@ -58,4 +58,11 @@ void throw_expected(std::string_view what, const Value& found)
     throw Error(fmt::format("expected {}, not {:.{}}{}", what, text, shown, text.size() > shown ? "..." : ""));
 }
 
+const std::string& read_text(const Value& value)
+{
+    if (!value.text())
+        throw_expected("a text", value);
+    return *value.text();
+}
+
 } // namespace pragmatte

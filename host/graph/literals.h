@@ -19,4 +19,7 @@ std::optional<bool> as_flag(const Value& value);
 /// Throws Error: `expected WHAT, not VALUE`.
 [[noreturn]] void throw_expected(std::string_view what, const Value& found);
 
+/// Throws that unless the value is a text.
+const std::string& read_text(const Value& value);
+
 } // namespace pragmatte

@@ -39,16 +39,7 @@ std::optional<Value> read_number_list(std::string_view text)
     return numbers.size() == 1 ? numbers.front() : Value(numbers);
 }
 
-/// Only what is plainly meant as JSON: a quoted text, a list of texts or an expression.
-Value read_typed_text(std::string_view text)
-{
-    const Value value = read_typed_value(text);
-    const bool is_list = value.array() && !value.array()->empty() && value.array()->front().text();
-    return value.text() || is_list || expression_text(value) ? value : std::string(text);
-}
-
-} // namespace
-
+/// JSON, numbers separated by commas (`1,0.5,0`), or else the text as it is.
 Value read_typed_value(std::string_view text)
 {
     if (auto numbers = read_number_list(text))
@@ -59,6 +50,16 @@ Value read_typed_value(std::string_view text)
         return std::string(text);
     }
 }
+
+/// Only what is plainly meant as JSON: a quoted text, a list of texts or an expression.
+Value read_typed_text(std::string_view text)
+{
+    const Value value = read_typed_value(text);
+    const bool is_list = value.array() && !value.array()->empty() && value.array()->front().text();
+    return value.text() || is_list || expression_text(value) ? value : std::string(text);
+}
+
+} // namespace
 
 void set_parameter(Node& node, const Library& library, std::string_view assignment)
 {

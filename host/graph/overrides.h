@@ -2,14 +2,11 @@
 #pragma once
 
 #include "host/graph/graph.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include <string_view>
 
 namespace pragmatte {
-
-/// JSON, numbers separated by commas (`1,0.5,0`), or else the text as it is.
-Value read_typed_value(std::string_view text);
 
 /// `PARAM=VALUE` on one node. A text parameter takes any bare text as it is, even `1,2` or `007`. Throws Error.
 void set_parameter(Node& node, const Library& library, std::string_view assignment);

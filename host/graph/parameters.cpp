@@ -117,6 +117,11 @@ std::size_t declared_index(const OpDefinition& definition, std::string_view name
 
 } // namespace
 
+bool is_toggle(const ParameterDefinition& parameter)
+{
+    return parameter.type == ValueType::Bool || parameter.has(Hint::Toggle);
+}
+
 bool is_menu(const ParameterDefinition& parameter)
 {
     return !parameter.choices.empty() && (parameter.type == ValueType::Int || parameter.type == ValueType::String);

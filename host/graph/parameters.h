@@ -24,6 +24,7 @@ struct ParameterValue {
 };
 
 bool is_menu(const ParameterDefinition& parameter);
+bool is_toggle(const ParameterDefinition& parameter);
 /// Whether keys and expressions apply: numbers, vectors, toggles and menus.
 bool can_animate(const ParameterDefinition& parameter);
 

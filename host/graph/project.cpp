@@ -1,9 +1,8 @@
 #include "host/graph/project.h"
 
 #include "host/base/error.h"
+#include "host/base/frame_range.h"
 #include "host/graph/literals.h"
-#include "host/io/frame_range.h"
-#include "host/io/image_file.h"
 #include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 
@@ -29,13 +28,6 @@ T look_up(std::string_view kind, std::string_view word, const std::array<std::pa
         names.emplace_back(name);
     }
     throw Error(fmt::format("no {} \"{}\"{}", kind, word, did_you_mean(word, names)));
-}
-
-const std::string& read_text(const Value& value)
-{
-    if (!value.text())
-        throw_expected("a text", value);
-    return *value.text();
 }
 
 double read_positive(const Value& value)
@@ -182,20 +174,12 @@ Project read_project(const Graph& graph)
 
 Precision read_precision(std::string_view word)
 {
-    return look_up<Precision, 4>("precision", word,
-                                 {{{"low", Precision::Low},
-                                   {"medium", Precision::Medium},
-                                   {"standard", Precision::Medium},
-                                   {"high", Precision::High}}});
+    return look_up("precision", word, precision_words);
 }
 
 FloatMode read_float_mode(std::string_view word)
 {
-    return look_up<FloatMode, 4>("float mode", word,
-                                 {{{"fast", FloatMode::Fast},
-                                   {"strict", FloatMode::Strict},
-                                   {"default", FloatMode::Strict},
-                                   {"deterministic", FloatMode::Deterministic}}});
+    return look_up("float mode", word, float_mode_words);
 }
 
 } // namespace pragmatte

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "host/graph/graph.h"
+#include "host/graph/library.h"
 #include "host/graph/parameters.h"
-#include "host/library/library.h"
 
 #include <memory>
 #include <string>

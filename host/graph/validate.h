@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/graph/graph.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include <string>
 #include <vector>

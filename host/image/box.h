@@ -8,6 +8,8 @@ namespace pragmatte {
 
 /// No box reaches further from the origin, so sums and differences of coordinates never overflow.
 constexpr int coordinate_limit = 1 << 24;
+/// For formats and files.
+constexpr int image_side_limit = 131072;
 
 /// The pixels [x, r) × [y, t): half-open.
 struct Box {

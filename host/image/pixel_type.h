@@ -20,4 +20,7 @@ constexpr std::string_view to_string(PixelType type)
     return names[static_cast<int>(type)];
 }
 
+/// One stored value, at any alignment.
+float to_float(const std::byte* bytes, PixelType type);
+
 } // namespace pragmatte

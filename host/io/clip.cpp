@@ -1,7 +1,7 @@
 #include "host/io/clip.h"
 
 #include "host/base/error.h"
-#include "host/io/frame_range.h"
+#include "host/base/frame_range.h"
 #include "host/io/image_file.h"
 
 #include <fmt/core.h>

@@ -19,8 +19,7 @@
 
 namespace pragmatte {
 
-/// Limits on files, read and written.
-constexpr int image_side_limit = 131072;
+/// For files, read and written.
 constexpr int image_channel_limit = 4096;
 
 enum class AlphaMode {

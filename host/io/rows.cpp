@@ -15,20 +15,6 @@ using simd::load;
 using simd::Shorts;
 using simd::store;
 
-float to_float(const std::byte* value, PixelType type)
-{
-    switch (type) {
-    case PixelType::Half:
-        return imath_half_to_float(load<std::uint16_t>(value));
-    case PixelType::Uint8:
-        return load<std::uint8_t>(value) / 255.0f;
-    case PixelType::Uint16:
-        return load<std::uint16_t>(value) / 65535.0f;
-    default:
-        return load<float>(value);
-    }
-}
-
 void from_float(float value, std::byte* to, PixelType type)
 {
     const float unit = value > 0 ? std::min(value, 1.0f) : 0;

@@ -1,8 +1,9 @@
 #include "host/io/sequence.h"
 
 #include "host/base/error.h"
-#include "host/io/frame_range.h"
+#include "host/base/frame_range.h"
 #include "host/io/image_file.h"
+#include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 
@@ -17,19 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
-char lower(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
 bool is_alphanumeric(char letter)
 {
-    return is_digit(letter) || (lower(letter) >= 'a' && lower(letter) <= 'z');
+    return is_digit(letter) || (to_lower(letter) >= 'a' && to_lower(letter) <= 'z');
 }
 
 struct Mark {
@@ -119,7 +110,7 @@ bool comes_before(const FolderEntry& a, const FolderEntry& b)
     if (a.is_folder != b.is_folder)
         return a.is_folder;
     return std::lexicographical_compare(a.name.begin(), a.name.end(), b.name.begin(), b.name.end(), [](char x, char y) {
-        return static_cast<unsigned char>(lower(x)) < static_cast<unsigned char>(lower(y));
+        return static_cast<unsigned char>(to_lower(x)) < static_cast<unsigned char>(to_lower(y));
     });
 }
 

@@ -18,9 +18,53 @@
 /// Opens a function of the pixel (x, y), which is number `i` of each `Values`, and of the kernel's arguments.
 #define PRAGMATTE_AT_PIXEL [&](int i, int x, int y, const Arguments& a) PRAGMATTE_INLINE_LAMBDA
 /// The same for an operator that calls `Pixel::ahead`.
-#define PRAGMATTE_AT_PIXEL_WITH_NOTES [&](int i, int x, int y, const Arguments& a, Notes* notes) PRAGMATTE_INLINE_LAMBDA
+#define PRAGMATTE_AT_PIXEL_WITH_NOTES [&](int i, int x, int y, const Arguments& a, glue::Notes* notes) PRAGMATTE_INLINE_LAMBDA
 
 namespace pragmatte::glue {
+
+/// What `Pixel::ahead` carries from the CPU's first loop over a run of pixels to its second.
+struct Notes {
+    static constexpr int most_words = 24;
+
+    /// This pixel's next word, and the distance to the one after.
+    uint* next;
+    int stride;
+    bool is_writing;
+    int room = most_words;
+
+    template <class T>
+    PRAGMATTE_INLINE T pass_on(T value)
+    {
+        constexpr int size = sizeof(T) / sizeof(uint);
+        if (size > room)
+            return value;
+        struct Words {
+            uint values[size];
+        } words = bit_cast<Words>(value);
+        PRAGMATTE_UNROLL
+        for (int i = 0; i < size; ++i, next += stride)
+            is_writing ? * next = words.values[i] : words.values[i] = *next;
+        room -= size;
+        return bit_cast<T>(words);
+    }
+};
+
+/// What `Pixel` means in an operator that calls `ahead`. In others it has five members, for a structured binding.
+struct PixelWithNotes : Pixel {
+    using Pixel::Pixel;
+    PRAGMATTE_INLINE PixelWithNotes(const Pixel& pixel, Notes* notes = nullptr) : Pixel(pixel), notes_(notes) {}
+
+    template <class T>
+    PRAGMATTE_INLINE T ahead(T value) const
+    {
+        return notes_ ? notes_->pass_on(value) : Pixel::ahead(value);
+    }
+
+    PRAGMATTE_INLINE bool is_ahead() const { return notes_ && notes_->is_writing; }
+
+private:
+    Notes* notes_ = nullptr;
+};
 
 /// A `float k[N]` parameter. The function gets a copy, as it may write to it.
 template <int size>

@@ -45,9 +45,10 @@ __device__ float4 warp(Image source, Table further, Pixel p, bool is_general, bo
     const Filter kind = Filter(filter);
     const float2 position(dot(to_x, float3(p.center, 1)), dot(to_y, float3(p.center, 1)));
     // A turned row crosses the source's, and the CPU cannot foresee that.
+    const float2 next_rows = float2(to_x.y, to_y.y) * 6;
     const auto prefetch_from = [&](int place) {
         if (!p.is_ahead())
-            source.prefetch(place, to_int(float2(to_x.y, to_y.y) * 6));
+            source.prefetch(place, to_int(next_rows));
     };
     if (!is_general && radius_of(kind) >= 1 && !shrinks && !is_lanczos(kind)) {
         const auto block = p.ahead(block_around<float4>(source, kind, position));
@@ -62,7 +63,8 @@ __device__ float4 warp(Image source, Table further, Pixel p, bool is_general, bo
         const int2 size = block_size(kind, width), least = block_size(kind) + 1;
         return (all(size == least) && least.x <= 6 ? block.sum(source, least) : block.sum(source, size)) / total;
     }
-    prefetch_from(source.place_of(to_int(position), to_int(position)));
+    if (!p.is_ahead())
+        source.prefetch(position + next_rows);
     if (!is_general || method == whole_pixels)
         return nearest(source, position);
     if (p.is_ahead())

@@ -1,6 +1,6 @@
 #include "host/measure/measure.h"
 
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 #include "host/primitives/reductions.h"
 
 namespace pragmatte {

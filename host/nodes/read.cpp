@@ -1,10 +1,10 @@
 #include "host/base/error.h"
+#include "host/base/frame_range.h"
 #include "host/cryptomatte/cryptomatte.h"
 #include "host/device/raster.h"
 #include "host/evaluate/apply_operator.h"
 #include "host/io/clip.h"
 #include "host/io/file_color.h"
-#include "host/io/frame_range.h"
 #include "host/io/image_file.h"
 
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "host/render/batch.h"
 
 #include "host/base/error.h"
+#include "host/base/frame_range.h"
 #include "host/base/parallel.h"
 #include "host/graph/expansion.h"
-#include "host/io/frame_range.h"
 #include "host/render/frame_job.h"
 
 #include <fmt/core.h>

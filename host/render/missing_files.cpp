@@ -1,10 +1,10 @@
 #include "host/render/missing_files.h"
 
 #include "host/base/error.h"
+#include "host/base/frame_range.h"
 #include "host/evaluate/node_context.h"
 #include "host/graph/expansion.h"
 #include "host/io/clip.h"
-#include "host/io/frame_range.h"
 #include "host/render/schedule.h"
 #include "host/render/write_output.h"
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "host/graph/graph.h"
+#include "host/graph/library.h"
 #include "host/graph/project.h"
 #include "host/graph/resolver.h"
-#include "host/library/library.h"
 
 #include <set>
 #include <span>

@@ -1,10 +1,10 @@
 #include "host/render/schedule.h"
 
 #include "host/base/error.h"
+#include "host/base/frame_range.h"
 #include "host/graph/resolver.h"
 #include "host/graph/wires.h"
 #include "host/io/clip.h"
-#include "host/io/frame_range.h"
 #include "host/io/image_file.h"
 #include "host/render/missing_files.h"
 #include "host/render/write_output.h"

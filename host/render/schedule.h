@@ -3,8 +3,8 @@
 #pragma once
 
 #include "host/graph/graph.h"
+#include "host/graph/library.h"
 #include "host/io/sequence.h"
-#include "host/library/library.h"
 
 #include <optional>
 #include <span>

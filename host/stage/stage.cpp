@@ -1,7 +1,7 @@
 #include "host/stage/stage.h"
 
 #include "host/device/raster.h"
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 #include <cstring>
 

@@ -3,7 +3,7 @@
 
 #include "host/base/cancellation.h"
 #include "host/execute/renderer.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 #include "host/track/tracks.h"
 
 #include <functional>

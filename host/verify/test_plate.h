@@ -3,7 +3,7 @@
 #pragma once
 
 #include "host/image/box.h"
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 namespace pragmatte {
 

@@ -23,11 +23,6 @@ bool is_free(const Trial& trial, const ParameterDefinition& parameter)
     return !parameter.common && !parameter.has(Hint::Hidden) && !trial.params.find(parameter.name);
 }
 
-bool is_toggle(const ParameterDefinition& parameter)
-{
-    return parameter.type == ValueType::Bool || parameter.has(Hint::Toggle);
-}
-
 /// Evenly spread in [0, 1), and the same on every machine.
 double scattered(std::size_t index)
 {

@@ -46,7 +46,7 @@ double Drag::step()
     graph_.nodes.at(node_).params.set(parameter_, nudged.size() == 1 ? nudged.front() : Value(nudged));
     return wall_milliseconds([&] {
         const View view = render_view(graph_, library_, renderer_, request_,
-                                      {.fusion = fusion_, .is_draft = true, .whole_sources = true});
+                                      {.fusion = fusion_, .draft_time = request_.time, .whole_sources = true});
         if (view.pixels.buffer)
             view.pixels.buffer->on_host(Access::Read);
     });

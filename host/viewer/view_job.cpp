@@ -41,7 +41,7 @@ struct Lowered {
 RenderOptions options_for(const ViewJob& job, const Cancellation& cancellation)
 {
     return {.fusion = job.fusion,
-            .is_draft = job.request.quality == Quality::Draft,
+            .draft_time = job.request.quality == Quality::Draft ? std::optional(job.request.time) : std::nullopt,
             .whole_sources = true,
             .cancellation = cancellation};
 }

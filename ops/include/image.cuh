@@ -103,7 +103,14 @@ public:
         return sum;
     }
 
-    /// A hint that the image will soon be read `offset` from a place.
+    /// A hint that the image will soon be read there.
+    PRAGMATTE_INLINE void prefetch(float2 position) const
+    {
+        const int2 pixel(position);
+        prefetch(0, {int(uint(pixel.x) - layout_.storage.box.x), int(uint(pixel.y) - layout_.storage.box.y)});
+    }
+
+    /// The same for the pixel that is `offset` from a place.
     PRAGMATTE_INLINE void prefetch([[maybe_unused]] int place, [[maybe_unused]] int2 offset) const
     {
 #ifndef __CUDACC__

@@ -13,33 +13,6 @@ struct Format {
     float aspect;
 };
 
-/// What `Pixel::ahead` carries from the CPU's first loop over a run of pixels to its second.
-struct Notes {
-    static constexpr int most_words = 24;
-
-    /// This pixel's next word, and the distance to the one after.
-    uint* next;
-    int stride;
-    bool is_writing;
-    int room = most_words;
-
-    template <class T>
-    PRAGMATTE_INLINE T pass_on(T value)
-    {
-        constexpr int size = sizeof(T) / sizeof(uint);
-        if (size > room)
-            return value;
-        struct Words {
-            uint values[size];
-        } words = bit_cast<Words>(value);
-        PRAGMATTE_UNROLL
-        for (int i = 0; i < size; ++i, next += stride)
-            is_writing ? * next = words.values[i] : words.values[i] = *next;
-        room -= size;
-        return bit_cast<T>(words);
-    }
-};
-
 struct Pixel {
     int x, y;
     /// (x + 0.5, y + 0.5)
@@ -48,25 +21,23 @@ struct Pixel {
     /// The proxy factor: 1 at full size, 0.5 at half.
     float scale;
 
-    PRAGMATTE_INLINE Pixel(int i, int j, Format frame, float proxy, Notes* notes = nullptr)
-        : x(i), y(j), center(float(i) + 0.5f, float(j) + 0.5f), format(frame), scale(proxy), notes_(notes)
+    PRAGMATTE_INLINE Pixel(int i, int j, Format frame, float proxy)
+        : x(i), y(j), center(float(i) + 0.5f, float(j) + 0.5f), format(frame), scale(proxy)
     {
     }
 
     /// Returns `value`. A function that samples an image cannot vectorise, so the CPU runs it twice: the first loop
     /// keeps only these values, and vectorises if no sample leads to them; the second finds them ready.
+    /// For that, the host gives such a function a `glue::PixelWithNotes`.
     template <class T>
     PRAGMATTE_INLINE T ahead(T value) const
     {
         static_assert(sizeof(T) % sizeof(uint) == 0, "ahead() takes floats, ints, and vectors and structs of them");
-        return notes_ ? notes_->pass_on(value) : value;
+        return value;
     }
 
     /// Whether this is that first loop.
-    PRAGMATTE_INLINE bool is_ahead() const { return notes_ && notes_->is_writing; }
-
-private:
-    Notes* notes_;
+    PRAGMATTE_INLINE bool is_ahead() const { return false; }
 };
 
 struct Time {

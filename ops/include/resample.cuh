@@ -53,7 +53,7 @@ public:
     }
 
     /// At the four pixels around a position that is `fraction` past the centre of the second.
-    template <class Quad>
+    template <class Quad = Lanes>
     PRAGMATTE_INLINE float4 around(float fraction) const
     {
         const Quad cubes{-b_ / 6 - c_, 2 - 1.5f * b_ - c_, 1.5f * b_ + c_ - 2, b_ / 6 + c_};
@@ -96,7 +96,7 @@ PRAGMATTE_INLINE Quad weights_at(Filter filter, Quad offsets)
 }
 
 /// The weights of the two or four pixels around a position that is `fraction` past the centre of the one before it.
-template <class Quad>
+template <class Quad = Lanes>
 PRAGMATTE_INLINE float4 weights_around(Filter filter, float fraction)
 {
     if (filter == Filter::Bilinear)

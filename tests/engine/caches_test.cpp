@@ -116,6 +116,15 @@ TEST_P(Results, drafts_hold_the_memory_of_one_and_push_out_no_other_result)
     EXPECT_EQ(launches(), 0);
 }
 
+TEST_P(Results, playback_finds_the_drafts_of_the_frames_just_before)
+{
+    comp->define("clock", "__device__ float4 clock(Time t) { return t.frame; }").node("now", "clock");
+    comp->node("out", "two_pass_blur", {"now"}, R"({"size": 3})");
+    for (const double time : {1, 2, 3})
+        EXPECT_GT(launches({.time = time, .is_draft = true}), 0);
+    EXPECT_EQ(launches({.time = 1, .is_draft = true}), 0);
+}
+
 TEST_P(Results, only_an_operator_that_takes_the_time_is_computed_anew_on_each_frame)
 {
     comp->define("clock", "__device__ float4 clock(Time t) { return t.frame; }").node("now", "clock");

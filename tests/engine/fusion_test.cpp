@@ -178,6 +178,20 @@ TEST_P(Fusing, values_worked_out_ahead_are_the_values_also_under_conditions_and_
     EXPECT_TRUE(matches(comp.image("plate", plate).node("out", "scan", {"plate"}).render("out"), expected, 1e-5));
 }
 
+TEST_P(Fusing, a_pixel_binds_to_its_five_members_also_where_a_variable_is_called_ahead)
+{
+    Comp comp(device());
+    comp.define("members", R"(
+        __device__ float4 members(Pixel p)
+        {
+            const auto [x, y, center, format, scale] = p;
+            const float ahead = center.x + 1;
+            return {float(x + y), ahead, float(format.width), scale};
+        })");
+    const Formula expected = [](int x, int y) { return Color{double(x + y), x + 1.5, 64, 1}; };
+    EXPECT_TRUE(matches(comp.node("out", "members").render("out"), expected, 0));
+}
+
 TEST_P(Fusing, operators_with_the_same_helpers_and_macros_share_a_kernel)
 {
     const auto source = [](std::string_view name, int amount) {

@@ -3,8 +3,8 @@
 
 #include "host/base/error.h"
 #include "host/graph/graph_file.h"
+#include "host/graph/library.h"
 #include "host/graph/resolver.h"
-#include "host/library/library.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 #include "host/base/files.h"
+#include "host/base/frame_range.h"
 #include "host/graph/graph_file.h"
-#include "host/io/frame_range.h"
 #include "host/io/sequence.h"
 #include "tests/io/file_test.h"
 

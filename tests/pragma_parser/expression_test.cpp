@@ -100,10 +100,13 @@ TEST(Expression, EvaluatesOnlyTheSideThatAConditionChooses)
     EXPECT_THAT(value_of("{0 && missing, 1 || missing, 1 ? 5 : missing}"), ElementsAre(0, 1, 5));
 }
 
-TEST(Expression, RenamesANameButNoMemberFunctionOrText)
+TEST(Expression, ListsWhereNamesAreUsedButNoMemberFunctionOrText)
 {
-    const Expression expression = Expression::parse(R"(max.max(max.x) + max(maximum, a.max) * (m == "max"))");
-    EXPECT_EQ(expression.renamed("max", "peak"), R"(peak.max(peak.x) + max(maximum, a.max) * (m == "max"))");
+    std::vector<std::size_t> offsets;
+    for (const auto& use : Expression::parse(R"(max.max(max.x) + max(maximum, a.max) * (m == "max"))").names())
+        if (use.name == "max")
+            offsets.push_back(use.offset);
+    EXPECT_THAT(offsets, ElementsAre(0, 8));
 }
 
 TEST(Expression, AnErrorNamesTheCauseAndPointsAtIt)

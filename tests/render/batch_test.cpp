@@ -1,7 +1,7 @@
 #include "cuda/devices.h"
 #include "host/base/error.h"
 #include "host/base/files.h"
-#include "host/io/frame_range.h"
+#include "host/base/frame_range.h"
 #include "host/render/batch.h"
 #include "host/render/missing_files.h"
 #include "tests/support/comp.h"

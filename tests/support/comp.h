@@ -3,7 +3,7 @@
 
 #include "host/execute/renderer.h"
 #include "host/graph/graph.h"
-#include "host/library/library.h"
+#include "host/graph/library.h"
 #include "tests/support/test_image.h"
 
 #include <gtest/gtest.h>

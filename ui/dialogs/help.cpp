@@ -1,6 +1,6 @@
+#include "ui/commands/node_commands.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/modal.h"
-#include "ui/graph/node_commands.h"
 
 #include <array>
 #include <initializer_list>

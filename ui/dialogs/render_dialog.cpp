@@ -1,8 +1,8 @@
 #include "ui/dialogs/render_dialog.h"
 
 #include "host/base/error.h"
+#include "host/base/frame_range.h"
 #include "host/graph/resolver.h"
-#include "host/io/frame_range.h"
 #include "host/render/write_output.h"
 #include "ui/dialogs/modal.h"
 

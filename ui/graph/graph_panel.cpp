@@ -1,6 +1,6 @@
+#include "ui/commands/node_commands.h"
 #include "ui/graph/graph_painter.h"
 #include "ui/graph/model/kernel_timer.h"
-#include "ui/graph/node_commands.h"
 #include "ui/graph/search_popup.h"
 #include "ui/model/actions.h"
 #include "ui/model/group_actions.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "host/geometry/matrix.h"
+#include "host/graph/library.h"
 #include "host/graph/wires.h"
-#include "host/library/library.h"
 
 #include <set>
 #include <string>

@@ -188,7 +188,7 @@ void save_current_as_plugin(Editor& editor)
 {
     if (!editor.find(editor.current))
         return;
-    const fs::path folder = fs::path(user_folder("XDG_DATA_HOME", ".local/share").value_or(".")) / "plugins";
+    const fs::path folder = user_plugin_folder().value_or(".");
     std::error_code ignored;
     fs::create_directories(folder, ignored);
     const auto chosen = [&editor, node = *editor.find(editor.current)](const std::vector<std::string>& paths) {

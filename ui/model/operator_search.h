@@ -1,7 +1,7 @@
 // Finding an operator from a few typed letters.
 #pragma once
 
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include <string>
 #include <string_view>

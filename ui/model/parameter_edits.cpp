@@ -76,7 +76,7 @@ void change_components(Node& node, const ParameterDefinition& parameter, Compone
 Value with_key(const ParameterDefinition& parameter, const Value& part, double frame, double number)
 {
     Curve curve = is_keyed(part) ? read_curve(part) : Curve();
-    if (is_menu(parameter) || is_toggle(parameter))
+    if (is_menu(parameter) || is_checkbox(parameter))
         curve.set({frame, number, Interpolation::Constant});
     else
         curve.set_value(frame, number);
@@ -85,10 +85,9 @@ Value with_key(const ParameterDefinition& parameter, const Value& part, double f
 
 } // namespace
 
-bool is_toggle(const ParameterDefinition& parameter)
+bool is_checkbox(const ParameterDefinition& parameter)
 {
-    return parameter.type == ValueType::Bool ||
-           (parameter.has(Hint::Toggle) && parameter.default_numbers.size() == 1 && !is_menu(parameter));
+    return is_toggle(parameter) && parameter.default_numbers.size() == 1 && !is_menu(parameter);
 }
 
 std::vector<Value> components_of(const Node& node, const ParameterDefinition& parameter)

@@ -16,7 +16,7 @@ namespace pragmatte {
 /// One component, or with none, all of them.
 using Component = std::optional<int>;
 
-bool is_toggle(const ParameterDefinition& parameter);
+bool is_checkbox(const ParameterDefinition& parameter);
 
 /// What drives a component at a frame.
 enum class Drive { Constant, BetweenKeys, OnKey, Expression };

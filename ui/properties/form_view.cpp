@@ -209,7 +209,7 @@ void FormView::draw_field(ParameterRow row, const FormField& field, const ImRect
     ImGui::EndGroup();
     ImGui::EndDisabled();
     const ImGuiLastItemData group = GImGui->LastItemData;
-    if (is_toggle(row.definition))
+    if (is_checkbox(row.definition))
         tooltip(help_of(row));
 
     const std::string menu_name = row.name() + ".menu";
@@ -230,7 +230,7 @@ void FormView::draw_joined(const std::string& node, const Operator& op, const Fo
 {
     const float left = ImGui::GetCursorScreenPos().x;
     const auto lead_of = [](const FormField& field) {
-        return is_toggle(*field.definition) ? 0 : text_size(title_of(*field.definition)).x + px(6);
+        return is_checkbox(*field.definition) ? 0 : text_size(title_of(*field.definition)).x + px(6);
     };
     const float share = std::max(px(64), ImFloor((width - px(10) - lead_of(line.fields[1])) / 2));
     ImGui::BeginGroup();
@@ -239,10 +239,10 @@ void FormView::draw_joined(const std::string& node, const Operator& op, const Fo
         const ParameterRow row{editor_, node, op, parameter, field.value, share};
         if (&field != &line.fields.front()) {
             const float needed =
-                is_toggle(parameter) ? text_size(title_of(parameter)).x + px(24) : lead_of(field) + share;
+                is_checkbox(parameter) ? text_size(title_of(parameter)).x + px(24) : lead_of(field) + share;
             if (ImGui::GetItemRectMax().x + px(10) + needed <= left + width + px(key_column))
                 ImGui::SameLine(0, px(10));
-            if (!is_toggle(parameter)) {
+            if (!is_checkbox(parameter)) {
                 ImGui::AlignTextToFramePadding();
                 label(title_of(parameter), color::dim_text);
                 tooltip(help_of(row));
@@ -272,7 +272,7 @@ void FormView::draw(const std::string& node, const Operator& op, const FormLine&
                           : !first.enabled                                  ? color::faint_text
                           : editor_.find(node)->params.find(parameter.name) ? color::text
                                                                             : color::dim_text;
-        form_label(is_toggle(parameter) ? "" : title_of(parameter), is_toggle(parameter) ? "" : help_of(row), ink);
+        form_label(is_checkbox(parameter) ? "" : title_of(parameter), is_checkbox(parameter) ? "" : help_of(row), ink);
     }
     const ImRect label_place(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     landmark(row.name() + ".label", label_place);

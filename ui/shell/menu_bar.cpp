@@ -1,6 +1,6 @@
 #include "ui/shell/menu_bar.h"
 
-#include "ui/graph/node_commands.h"
+#include "ui/commands/node_commands.h"
 #include "ui/model/actions.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/hotkey.h"

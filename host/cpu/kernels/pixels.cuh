@@ -120,13 +120,13 @@ struct SpanOfRow {
     {
         // A stride that is a power of two would put a pixel's words into few sets of the cache.
         constexpr int stride = Span::length + Span::granule;
-        alignas(64) uint words[Notes::most_words * stride];
+        alignas(64) uint words[glue::Notes::most_words * stride];
         for_pixels(box, [&](int i, int x, int y) PRAGMATTE_INLINE_LAMBDA {
-            Notes notes{words + i, stride, true};
+            glue::Notes notes{words + i, stride, true};
             function(i, x, y, a, &notes);
         });
         for_pixels(box, [&](int i, int x, int y) PRAGMATTE_INLINE_LAMBDA {
-            Notes notes{words + i, stride, false};
+            glue::Notes notes{words + i, stride, false};
             result.set(i, function(i, x, y, a, &notes));
         });
     }

@@ -33,7 +33,10 @@ PRAGMATTE_INLINE void for_runs(int count, Action action)
 /// Stores pixels into a target. One that no cache would hold goes straight to memory, which saves reading it first.
 class RowWriter {
 public:
-    explicit RowWriter(const Storage& target) : streams_((long long)target.box.width() * target.box.height() > cached_pixels) {}
+    explicit RowWriter(const Storage& target)
+        : streams_((long long)target.box.width() * target.box.height() > cached_pixels)
+    {
+    }
 
     ~RowWriter()
     {

@@ -1,5 +1,7 @@
 #include "host/io/codecs/exr_names.h"
 
+#include "pragma_parser/characters.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,8 +21,7 @@ struct Name {
 std::string lower(std::string text)
 {
     for (char& letter : text)
-        if (letter >= 'A' && letter <= 'Z')
-            letter += 'a' - 'A';
+        letter = to_lower(letter);
     return text;
 }
 

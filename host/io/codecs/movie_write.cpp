@@ -144,7 +144,10 @@ private:
     [[noreturn]] void fail() const
     {
         const std::string log = process_.errors();
-        throw Error(first_complaint(own_errors(log).empty() ? log : own_errors(log)));
+        const std::string lines = log.substr(0, log.find_last_not_of('\n') + 1);
+        if (!own_errors(log).empty() || lines.empty())
+            throw Error(first_complaint(own_errors(log)));
+        throw Error(fmt::format("ffmpeg stopped after printing: {}", lines.substr(lines.rfind('\n') + 1)));
     }
 
     Planes planes_;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "host/graph/animation.h"
-#include "ui/model/arrange.h"
 #include "ui/model/editor.h"
+#include "ui/model/rect.h"
 
 #include <compare>
 #include <functional>

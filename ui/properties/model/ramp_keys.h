@@ -1,7 +1,7 @@
 // A ramp's keys under edit, and the two curves that operators read through them (ops/include/ramp.cuh).
 #pragma once
 
-#include "ui/model/arrange.h"
+#include "ui/model/rect.h"
 
 #include <span>
 #include <vector>

@@ -55,8 +55,7 @@ Names from_config(Subject subject, const ColorConfig& config, const std::string&
     return names;
 }
 
-} // namespace
-
+/// In the order of their first channels.
 Names layers_of(const Names& channels)
 {
     Names layers;
@@ -64,6 +63,8 @@ Names layers_of(const Names& channels)
         add(layers, {group.layer});
     return layers;
 }
+
+} // namespace
 
 bool has_suggestions(const Operator& op, const ParameterDefinition& parameter)
 {

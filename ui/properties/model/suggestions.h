@@ -16,7 +16,4 @@ std::vector<std::string> suggestions(const Operator& op, const ParameterDefiniti
 /// The channels and layers of both inputs, as `B:R` and `A:diffuse`, and the constants 0 and 1.
 std::vector<std::string> shuffle_sources(const Inspection& inspection);
 
-/// In the order of their first channels.
-std::vector<std::string> layers_of(const std::vector<std::string>& channels);
-
 } // namespace pragmatte

@@ -6,7 +6,7 @@ namespace {
 
 bool suits(const Operator&, const ParameterDefinition& parameter)
 {
-    return is_toggle(parameter);
+    return is_checkbox(parameter);
 }
 
 void draw(const ParameterRow& row)

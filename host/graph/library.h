@@ -1,7 +1,7 @@
 // Every kind of node that a graph can name.
 #pragma once
 
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 #include <map>
 #include <memory>
@@ -11,6 +11,9 @@
 #include <vector>
 
 namespace pragmatte {
+
+/// Nothing for a user without a home.
+std::optional<std::string> user_plugin_folder();
 
 /// `plugin_folders`, `$PRAGMATTE_PLUGIN_PATH`, the user's plugins, then the installed `plugins/` and `ops/`.
 std::vector<std::string> search_path(const std::vector<std::string>& plugin_folders = {});

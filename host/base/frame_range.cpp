@@ -1,4 +1,4 @@
-#include "host/io/frame_range.h"
+#include "host/base/frame_range.h"
 
 #include <fmt/core.h>
 

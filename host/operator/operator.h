@@ -63,7 +63,7 @@ OperatorHandle load_operator(const std::string& file, const std::string& categor
 /// One `__global__` function of a file, for the C++ API: see parse_kernel. Throws Error with the located message.
 OperatorHandle load_kernel(const std::string& file, std::string_view name);
 
-/// An operator that is no node of its own, but serves a C++ node: a resource such as `host/kernels/resample.cu`,
+/// An operator that is no node of its own, but serves a C++ node: a resource such as `host/kernels/warp.cu`,
 /// loaded once.
 OperatorHandle internal_operator(const std::string& resource);
 

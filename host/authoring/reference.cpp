@@ -1,4 +1,4 @@
-#include "host/library/reference.h"
+#include "host/authoring/reference.h"
 
 #include "host/graph/parameters.h"
 

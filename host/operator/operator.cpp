@@ -1,4 +1,4 @@
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 #include "host/base/error.h"
 #include "host/base/files.h"

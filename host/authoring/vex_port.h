@@ -1,7 +1,7 @@
 // Houdini's VEX files: reading one, and starting an operator from it.
 #pragma once
 
-#include "host/library/operator.h"
+#include "host/operator/operator.h"
 
 #include <string>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "host/library/library.h"
+#include "host/graph/library.h"
 
 #include "host/base/error.h"
 #include "host/base/files.h"
@@ -115,6 +115,12 @@ struct Library::File {
     }
 };
 
+std::optional<std::string> user_plugin_folder()
+{
+    const auto data = user_folder("XDG_DATA_HOME", ".local/share");
+    return data ? std::optional(*data + "/plugins") : std::nullopt;
+}
+
 std::vector<std::string> search_path(const std::vector<std::string>& plugin_folders)
 {
     std::vector<std::string> folders = plugin_folders;
@@ -123,8 +129,8 @@ std::vector<std::string> search_path(const std::vector<std::string>& plugin_fold
         if (!folder.empty())
             folders.push_back(folder);
     }
-    if (const auto data = user_folder("XDG_DATA_HOME", ".local/share"))
-        folders.push_back(*data + "/plugins");
+    if (const auto own = user_plugin_folder())
+        folders.push_back(*own);
     folders.push_back(resource_path("plugins"));
     folders.push_back(resource_path("ops"));
     return folders;

@@ -1,4 +1,4 @@
-#include "host/library/vex_port.h"
+#include "host/authoring/vex_port.h"
 
 #include "host/base/error.h"
 #include "host/base/files.h"

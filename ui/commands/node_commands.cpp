@@ -1,4 +1,4 @@
-#include "ui/graph/node_commands.h"
+#include "ui/commands/node_commands.h"
 
 #include "ui/model/actions.h"
 #include "ui/model/arrange.h"
