@@ -149,7 +149,8 @@ private:
                 unit_.insert(token.end(), "f");
             if (token.kind == TokenKind::Name) {
                 unit_.uses_connected = unit_.uses_connected || token.text == "connected";
-                unit_.works_ahead = unit_.works_ahead || (token.text == "ahead" && (before == "." || before == "->"));
+                const bool is_member = before == "." || before == ">"; // `->` is two tokens
+                unit_.works_ahead = unit_.works_ahead || (is_member && token.text == "ahead");
                 unit_.synchronizes = unit_.synchronizes || waits_for_other_threads(token.text);
             }
             before = token.text;

@@ -33,6 +33,13 @@ TEST(PreparedSource, KeepsTheCompilersPragmasAndLosesOurs)
     EXPECT_THAT(text, Not(HasSubstr("= 0")));
 }
 
+TEST(PreparedSource, WorksAheadOnlyWhereAMemberIsCalledSo)
+{
+    EXPECT_TRUE(parsed("int f(Pixel p) { return p.ahead(1); }" + entry).source.works_ahead);
+    EXPECT_TRUE(parsed("int f(Pixel* p) { return p->ahead(1); }" + entry).source.works_ahead);
+    EXPECT_FALSE(parsed("int f(int ahead) { return ahead; } // p.ahead(1)" + entry).source.works_ahead);
+}
+
 TEST(PreparedSource, AFileNameCannotEndItsLineDirective)
 {
     EXPECT_THAT(parse_operator({"a\"\n\\.cu", entry}).source.text,
