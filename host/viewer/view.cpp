@@ -1,6 +1,7 @@
 #include "host/viewer/view.h"
 
 #include "host/base/error.h"
+#include "host/base/parallel.h"
 #include "host/color/apply_color.h"
 #include "host/color/color.h"
 #include "host/evaluate/apply_operator.h"
@@ -29,6 +30,13 @@ void choose_display(const Look& look, ViewDescription& description)
     description.view = has_view ? look.view : display->default_view;
 }
 
+double scale_for(const ViewRequest& request, const Format& format)
+{
+    if (request.quality != Quality::Draft)
+        return request.proxy;
+    return std::min(request.proxy, covering_scale(frame_picture(request.viewport, format)));
+}
+
 ViewDescription describe(const Picture& picture, const Project& project, const ViewRequest& request)
 {
     ViewDescription description{.format = picture.format, .box = picture.box, .layers = layer_names(picture)};
@@ -36,10 +44,21 @@ ViewDescription describe(const Picture& picture, const Project& project, const V
     description.config = color_config(project);
     choose_display(request.look, description);
     description.framing = frame_picture(request.viewport, picture.format);
-    description.scale = request.proxy;
-    if (request.quality == Quality::Draft)
-        description.scale = std::min(request.proxy, covering_scale(description.framing));
+    description.scale = scale_for(request, picture.format);
     return description;
+}
+
+/// Null where that fails, for the scale may be one that nobody needs.
+std::unique_ptr<Evaluator> try_evaluating(const Graph& graph, const Library& library, const ViewRequest& request,
+                                          double scale)
+{
+    try {
+        auto evaluator = std::make_unique<Evaluator>(graph, library, scale);
+        evaluator->picture(request.node, request.time);
+        return evaluator;
+    } catch (const Error&) {
+        return nullptr;
+    }
 }
 
 Picture compare(const NodeContext& context, const Picture& a, const Picture& b, const Comparison& comparison,
@@ -78,9 +97,19 @@ ViewStages::ViewStages(const Graph& graph, const Library& library, const ViewReq
     : request_(request), bakes_(request.quality != Quality::Full && device == DeviceKind::Cpu),
       evaluator_(std::make_unique<Evaluator>(graph, library))
 {
-    // The scale depends on the format, which only an evaluation can tell.
-    description_ = describe(evaluator_->picture(request.node, request.time), evaluator_->project(), request);
-    if (description_.scale != 1)
+    // The scale depends on the format, which only an evaluation at full size can tell. Mostly that is the project's, so
+    // another thread meanwhile evaluates at the scale that follows from it.
+    const double likely_scale = scale_for(request, evaluator_->project().format);
+    std::unique_ptr<Evaluator> likely;
+    parallel_for(likely_scale == 1 ? 1 : 2, [&](std::size_t begin, std::size_t end) {
+        if (begin == 0)
+            description_ = describe(evaluator_->picture(request.node, request.time), evaluator_->project(), request);
+        if (end == 2)
+            likely = try_evaluating(graph, library, request, likely_scale);
+    });
+    if (likely && description_.scale == likely_scale)
+        evaluator_ = std::move(likely);
+    else if (description_.scale != 1)
         evaluator_ = std::make_unique<Evaluator>(graph, library, description_.scale);
 
     for (const std::string& node : {request.node, request.comparison.node}) {

@@ -1,3 +1,4 @@
+#include "host/base/error.h"
 #include "host/viewer/probe.h"
 #include "host/viewer/route.h"
 #include "host/viewer/scopes.h"
@@ -213,6 +214,25 @@ TEST_P(Viewing, ADraftIsComputedAtTheCoarsestScaleThatCoversTheScreen)
     request.proxy = 0.125;
     show(request);
     EXPECT_EQ(description.scale, 0.125);
+}
+
+TEST_P(Viewing, ADraftsScaleFollowsThePictureAndNotTheProject)
+{
+    ViewRequest request = view_of("plate", 0.25);
+    request.quality = Quality::Draft;
+    for (const int width : {16, 32, 640}) {
+        comp->graph.project.set("format", Value::Array{width, width * 3 / 4});
+        EXPECT_TRUE(shows(show(request), [&](int x, int y) { return encoded(plate.at(4 * x, 4 * y)); })) << width;
+        EXPECT_EQ(description.scale, 0.25) << width;
+    }
+}
+
+TEST_P(Viewing, ADraftThatFailsNamesTheNode)
+{
+    comp->graph.nodes.at("warm").inputs = {"warm"};
+    ViewRequest request = view_of("warm", 0.25);
+    request.quality = Quality::Draft;
+    EXPECT_THAT([&] { show(request); }, testing::ThrowsMessage<NodeError>(testing::HasSubstr("warm")));
 }
 
 TEST_P(Viewing, ABakedAcesViewIsCloseToTheExactOne)
