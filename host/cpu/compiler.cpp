@@ -6,9 +6,12 @@
 #include <fmt/core.h>
 
 #include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
+#include <span>
 
 namespace pragmatte {
 namespace {
@@ -108,6 +111,24 @@ std::string build(const std::string& source, const std::vector<std::string>& com
     throw Error(result.errors);
 }
 
+/// A vector instruction whose mask is empty does not fault its operand's page in. While that page stays unmapped, each
+/// such instruction takes the processor's slow path, and a kernel runs several times as long.
+void touch_pages(void* library)
+{
+    const link_map* map = nullptr;
+    Dl_info place{};
+    if (dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0 || dladdr(map->l_ld, &place) == 0)
+        return;
+    const auto* base = static_cast<const char*>(place.dli_fbase);
+    const auto* header = static_cast<const Elf64_Ehdr*>(place.dli_fbase);
+    const std::span segments(reinterpret_cast<const Elf64_Phdr*>(base + header->e_phoff), header->e_phnum);
+    const auto page = static_cast<std::size_t>(getpagesize());
+    for (const Elf64_Phdr& segment : segments)
+        if (segment.p_type == PT_LOAD)
+            for (std::size_t at = segment.p_vaddr / page * page; at < segment.p_vaddr + segment.p_filesz; at += page)
+                [[maybe_unused]] const char byte = static_cast<const volatile char*>(base)[at];
+}
+
 } // namespace
 
 std::optional<std::string> find_cpu_compiler()
@@ -128,6 +149,7 @@ CpuModule::CpuModule(const std::string& shared_object)
 {
     if (!library_)
         throw DeviceError(fmt::format("cannot load a kernel: {}", dlerror()));
+    touch_pages(library_);
 }
 
 CpuModule::~CpuModule()
