@@ -45,13 +45,16 @@ Toolchain toolchain_for(const SharedContext& context, int architecture)
     return toolchain;
 }
 
+/// The driver's own allocator clears pages one block after another, while a batch's first frames all wait. So each
+/// thread faults its own in. A block that the driver will not pin still works, with slower copies.
 BlockPool pinned_pool(const SharedContext& context)
 {
-    const auto obtain = [context](std::size_t size) {
-        void* memory = nullptr;
-        return context->enter().allocate_pinned(&memory, size, 0) == CUDA_SUCCESS ? memory : nullptr;
+    const auto pin = [context](std::span<std::byte> block) {
+        for (std::size_t at = 0; at < block.size(); at += BlockPool::page)
+            block[at] = {};
+        context->enter().pin(block.data(), block.size(), 0);
     };
-    return {obtain, [context](void* memory, std::size_t) { context->enter().free_pinned(memory); }};
+    return {pin, [context](std::span<std::byte> block) { context->enter().unpin(block.data()); }};
 }
 
 class CudaDevice final : public Device {

@@ -40,8 +40,8 @@ struct Driver {
     PRAGMATTE_IMPORT(set_pool_attribute, cuMemPoolSetAttribute);
     PRAGMATTE_IMPORT(allocate, cuMemAllocFromPoolAsync);
     PRAGMATTE_IMPORT(free, cuMemFreeAsync);
-    PRAGMATTE_IMPORT(allocate_pinned, cuMemHostAlloc);
-    PRAGMATTE_IMPORT(free_pinned, cuMemFreeHost);
+    PRAGMATTE_IMPORT(pin, cuMemHostRegister);
+    PRAGMATTE_IMPORT(unpin, cuMemHostUnregister);
     PRAGMATTE_IMPORT(upload, cuMemcpyHtoDAsync);
     PRAGMATTE_IMPORT(download, cuMemcpyDtoHAsync);
     PRAGMATTE_IMPORT(copy, cuMemcpyDtoDAsync);

@@ -4,7 +4,6 @@
 #include "host/cpu/compiler.h"
 #include "host/device/block_pool.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -13,15 +12,6 @@
 
 namespace pragmatte {
 namespace {
-
-void* map_pages(std::size_t size)
-{
-    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return nullptr;
-    madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
-}
 
 /// The machine's, or less in a container.
 std::size_t usable_memory()
@@ -99,7 +89,7 @@ public:
 
 private:
     std::size_t total_memory_ = usable_memory();
-    BlockPool pool_{map_pages, munmap};
+    BlockPool pool_;
     ModuleCache modules_{cpu_toolchain()};
     std::atomic<std::int64_t> launched_ = 0;
 };

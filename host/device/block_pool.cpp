@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
 #include <deque>
@@ -12,16 +14,27 @@
 namespace pragmatte {
 namespace {
 
-constexpr std::size_t page = 4096;
 constexpr std::size_t idle_allowance = std::size_t{192} << 20;
 constexpr std::size_t most_idle_blocks = 256;
 
 /// Sixteen sizes to an octave, so that a box that changes a little finds its old block.
 std::size_t size_class(std::size_t size)
 {
-    const std::size_t step = std::max(page, std::bit_floor(size) / 16);
-    return std::max(page, (size + step - 1) / step * step);
+    const std::size_t step = std::max(BlockPool::page, std::bit_floor(size) / 16);
+    return std::max(BlockPool::page, (size + step - 1) / step * step);
 }
+
+/// Null if there is no more.
+std::byte* map_pages(std::size_t size)
+{
+    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return nullptr;
+    madvise(memory, size, MADV_HUGEPAGE);
+    return static_cast<std::byte*>(memory);
+}
+
+void do_nothing(std::span<std::byte>) {}
 
 } // namespace
 
@@ -33,13 +46,10 @@ void MemoryMeter::add(std::int64_t bytes)
 }
 
 struct BlockPool::State {
-    struct Block {
-        void* memory;
-        std::size_t size;
-    };
+    using Block = std::span<std::byte>;
 
-    std::function<void*(std::size_t)> obtain;
-    std::function<void(void*, std::size_t)> release;
+    Hook prepare;
+    Hook retire;
     MemoryMeter meter;
     std::mutex mutex;
     /// The oldest first.
@@ -51,55 +61,69 @@ struct BlockPool::State {
     void trim(std::size_t most_bytes)
     {
         for (; idle_bytes > most_bytes || idle.size() > most_idle_blocks; idle.pop_front()) {
-            release(idle.front().memory, idle.front().size);
-            idle_bytes -= idle.front().size;
+            retire(idle.front());
+            munmap(idle.front().data(), idle.front().size());
+            idle_bytes -= idle.front().size();
         }
     }
 
-    void* take(std::size_t size)
+    std::byte* take_idle(std::size_t size)
     {
-        const std::lock_guard lock(mutex);
-        const auto found = std::find_if(idle.rbegin(), idle.rend(), [&](const Block& b) { return b.size == size; });
-        if (found != idle.rend()) {
-            void* memory = found->memory;
-            idle.erase(std::next(found).base());
-            idle_bytes -= size;
-            return memory;
-        }
+        const auto found = std::find_if(idle.rbegin(), idle.rend(), [&](Block block) { return block.size() == size; });
+        if (found == idle.rend())
+            return nullptr;
+        std::byte* memory = found->data();
+        idle.erase(std::next(found).base());
+        idle_bytes -= size;
+        return memory;
+    }
+
+    std::byte* take_fresh(std::size_t size)
+    {
         // All that is held, idle or not, stays within the allowance of the most that was ever in use.
         const auto below_peak = std::max<std::int64_t>(0, meter.peak() - meter.in_use() - std::int64_t(size));
         trim(idle_allowance + below_peak);
-        if (void* memory = obtain(size))
+        if (std::byte* memory = map_pages(size))
             return memory;
         trim(0);
-        return obtain(size);
+        if (std::byte* memory = map_pages(size))
+            return memory;
+        throw OutOfMemory(fmt::format("out of memory: cannot get another {} MB", (size >> 20) + 1));
     }
 
-    void give_back(void* memory, std::size_t size)
+    Block take(std::size_t size)
     {
-        meter.add(-std::int64_t(size));
+        std::unique_lock lock(mutex);
+        std::byte* used = take_idle(size);
+        const Block block(used ? used : take_fresh(size), size);
+        meter.add(std::int64_t(size));
+        lock.unlock();
+        if (!used)
+            prepare(block);
+        return block;
+    }
+
+    void give_back(Block block)
+    {
         const std::lock_guard lock(mutex);
-        idle.push_back({memory, size});
-        idle_bytes += size;
+        meter.add(-std::ssize(block));
+        idle.push_back(block);
+        idle_bytes += block.size();
     }
 };
 
-BlockPool::BlockPool(std::function<void*(std::size_t)> obtain, std::function<void(void*, std::size_t)> release)
-    : state_(std::make_shared<State>())
+BlockPool::BlockPool() : BlockPool(do_nothing, do_nothing) {}
+
+BlockPool::BlockPool(Hook prepare, Hook retire) : state_(std::make_shared<State>())
 {
-    state_->obtain = std::move(obtain);
-    state_->release = std::move(release);
+    state_->prepare = std::move(prepare);
+    state_->retire = std::move(retire);
 }
 
 Memory BlockPool::allocate(std::size_t size)
 {
-    const std::size_t rounded = size_class(size);
-    void* memory = state_->take(rounded);
-    if (!memory)
-        throw OutOfMemory(fmt::format("out of memory: cannot get another {} MB", (rounded >> 20) + 1));
-    state_->meter.add(std::int64_t(rounded));
-    return {static_cast<std::byte*>(memory),
-            [state = state_, rounded](std::byte* block) { state->give_back(block, rounded); }};
+    const State::Block block = state_->take(size_class(size));
+    return {block.data(), [state = state_, block](std::byte*) { state->give_back(block); }};
 }
 
 const MemoryMeter& BlockPool::meter() const

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <span>
 
 namespace pragmatte {
 
@@ -24,8 +25,12 @@ private:
 
 class BlockPool {
 public:
-    /// `obtain` returns null when there is no more.
-    BlockPool(std::function<void*(std::size_t size)> obtain, std::function<void(void*, std::size_t size)> release);
+    using Hook = std::function<void(std::span<std::byte> block)>;
+    static constexpr std::size_t page = 4096;
+
+    BlockPool();
+    /// `prepare` gets each fresh block, and holds up no other thread. `retire` gets it before it is unmapped.
+    BlockPool(Hook prepare, Hook retire);
 
     /// Throws OutOfMemory.
     Memory allocate(std::size_t size);
