@@ -12,7 +12,7 @@ namespace {
 
 constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
 
-// ThreadSanitizer cannot see how a oneTBB that was built without it orders its threads.
+// ThreadSanitizer cannot see how a library that was built without it, such as oneTBB or OpenEXR, orders its threads.
 #ifdef PRAGMATTE_THREAD_SANITIZER
 constexpr bool uses_plain_threads = true;
 #else
@@ -55,6 +55,11 @@ void limit_threads(int count)
 int thread_count()
 {
     return static_cast<int>(tbb::global_control::active_value(parallelism));
+}
+
+int library_thread_count()
+{
+    return uses_plain_threads || thread_count() == 1 ? 0 : thread_count();
 }
 
 } // namespace pragmatte

@@ -14,4 +14,7 @@ void limit_threads(int count);
 
 int thread_count();
 
+/// How many workers a library's own pool should get. With 0 it works on its caller's thread.
+int library_thread_count();
+
 } // namespace pragmatte

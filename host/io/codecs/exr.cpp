@@ -124,7 +124,7 @@ const bool registered = register_codec({.extensions = {"exr", "sxr", "mxr"},
 void start_exr_threads()
 {
     static std::once_flag started;
-    std::call_once(started, [] { Imf::setGlobalThreadCount(thread_count() > 1 ? thread_count() : 0); });
+    std::call_once(started, [] { Imf::setGlobalThreadCount(library_thread_count()); });
 }
 
 std::string damaged_exr(const std::string& path, std::string_view message)
