@@ -1,5 +1,5 @@
 #include "api/state.h"
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "api/state.h"
-#include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/overrides.h"
 #include "host/graph/validate.h"

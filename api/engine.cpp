@@ -1,6 +1,6 @@
 #include "api/state.h"
 #include "cuda/devices.h"
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "api/state.h"
-#include "host/base/error.h"
-#include "host/codegen/raw_launch.h"
-#include "host/evaluate/operator_values.h"
+#include "host/core/base/error.h"
+#include "host/engine/codegen/raw_launch.h"
+#include "host/engine/evaluate/operator_values.h"
 #include "host/graph/project.h"
 
 #include <pragmatte/kernel.h>
@@ -115,7 +115,7 @@ Kernel::Kernel(const Engine& engine, const std::string& file, std::string_view n
     const OperatorHandle op = load_kernel(file, name);
     const OpDefinition& definition = op->definition;
     const Call call{.op = op,
-                    .function = definition.passes.back().callee,
+                    .function = definition.stages.back().callee,
                     .precision = settings.precision.empty() ? definition.precision : read_precision(settings.precision),
                     .float_mode =
                         settings.float_mode.empty() ? definition.float_mode : read_float_mode(settings.float_mode)};
@@ -131,7 +131,7 @@ void Kernel::launch(Extent extent, std::span<const KernelArgument> arguments) co
 
     Binding binding(state_->engine, definition, extent);
     std::size_t used = 0;
-    for (const Argument& argument : definition.passes.back().arguments) {
+    for (const Argument& argument : definition.stages.back().arguments) {
         const bool is_given = argument.kind != ArgumentKind::Pixel && used < arguments.size();
         try {
             call.operands.push_back(binding.bind(argument, is_given ? &arguments[used++] : nullptr));

@@ -1,8 +1,8 @@
 // What the API's handles stand for.
 #pragma once
 
-#include "host/device/buffer.h"
-#include "host/execute/renderer.h"
+#include "host/core/device/buffer.h"
+#include "host/engine/execute/renderer.h"
 #include "host/graph/library.h"
 
 #include <pragmatte/array_view.h>

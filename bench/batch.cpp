@@ -1,8 +1,8 @@
 // `slap` from ZIP EXR files to ZIP EXR files, as a whole process, in milliseconds a frame.
 #include "bench/harness.h"
-#include "host/base/parallel.h"
-#include "host/base/process.h"
-#include "host/execute/timing.h"
+#include "cli/shared/timing.h"
+#include "host/core/base/parallel.h"
+#include "host/core/base/process.h"
 #include "tests/support/files.h"
 #include "tests/support/image_files.h"
 

@@ -1,10 +1,10 @@
 #include "bench/harness.h"
 
-#include "host/base/error.h"
-#include "host/base/parallel.h"
-#include "host/base/process.h"
-#include "host/evaluate/evaluator.h"
-#include "host/execute/timing.h"
+#include "cli/shared/timing.h"
+#include "host/core/base/error.h"
+#include "host/core/base/parallel.h"
+#include "host/core/base/process.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "host/graph/graph_file.h"
 #include "tests/support/files.h"
 

@@ -3,7 +3,7 @@
 // run.
 #pragma once
 
-#include "host/execute/renderer.h"
+#include "host/engine/execute/renderer.h"
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
 

@@ -1,8 +1,8 @@
 #include "bench/harness.h"
 #include "cli/shared/flags.h"
 #include "cli/shared/report.h"
-#include "host/base/files.h"
-#include "host/base/parallel.h"
+#include "host/core/base/files.h"
+#include "host/core/base/parallel.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/format.h>

@@ -1,11 +1,11 @@
 // Statistics and a histogram of 256 bins, for each channel of a float frame.
-#include "host/measure/measure.h"
+#include "host/tools/measure/measure.h"
 
 #include "bench/harness.h"
-#include "host/base/parallel.h"
-#include "host/evaluate/evaluator.h"
-#include "host/evaluate/primitive.h"
-#include "host/execute/timing.h"
+#include "cli/shared/timing.h"
+#include "host/core/base/parallel.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/engine/evaluate/primitive.h"
 
 #include <OpenImageIO/imagebufalgo.h>
 

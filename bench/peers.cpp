@@ -1,7 +1,7 @@
 #include "bench/peers.h"
 
-#include "host/base/parallel.h"
-#include "host/base/process.h"
+#include "host/core/base/parallel.h"
+#include "host/core/base/process.h"
 #include "tests/support/files.h"
 
 #include <fmt/core.h>

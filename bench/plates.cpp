@@ -1,7 +1,7 @@
 #include "bench/harness.h"
-#include "host/base/error.h"
-#include "host/base/files.h"
-#include "host/base/parallel.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/base/parallel.h"
 #include "tests/support/files.h"
 
 #include <OpenImageIO/imageio.h>

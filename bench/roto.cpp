@@ -1,6 +1,6 @@
 // 200 keyed shapes of twelve points, each point with its own feather, scattered over the frame.
 #include "bench/harness.h"
-#include "host/roto/edit.h"
+#include "host/nodes/roto/edit.h"
 #include "host/viewer/view.h"
 
 #include <cmath>

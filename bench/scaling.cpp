@@ -1,8 +1,8 @@
 // Whether time stays in proportion: to the pixels from HD to 8K, and to the nodes from 100 to 10,000.
 #include "bench/harness.h"
-#include "host/evaluate/evaluator.h"
-#include "host/execute/execution.h"
-#include "host/execute/timing.h"
+#include "cli/shared/timing.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/engine/execute/execution.h"
 #include "host/graph/graph_file.h"
 
 #include <fmt/core.h>

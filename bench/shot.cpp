@@ -1,8 +1,8 @@
 // A comp of sixty nodes: key, despill, erode, two transforms, light wrap, glow, grain and twelve merges.
 #include "bench/harness.h"
-#include "host/execute/timing.h"
+#include "cli/shared/drag_timer.h"
+#include "cli/shared/timing.h"
 #include "host/graph/graph_file.h"
-#include "host/viewer/drag_timing.h"
 #include "tests/support/files.h"
 
 #include <cmath>
@@ -34,7 +34,7 @@ void run(const Bench& bench)
 
     Renderer renderer(bench.device);
     for (const std::string grade : {"early", "last"}) {
-        Drag drag(graph, bench.library, renderer, {.node = "out"}, grade + ".gamma", Fusion::Full);
+        DragTimer drag(graph, bench.library, renderer, {.node = "out"}, grade + ".gamma", Fusion::Full);
         report(bench, "shot, drag on the " + grade + " grade", median_of_runs([&] { return drag.step(); }), {});
     }
 }

@@ -1,8 +1,8 @@
 // Four half plates through fourteen point nodes, with twelve powers a pixel.
 #include "bench/peers.h"
-#include "host/base/parallel.h"
-#include "host/execute/timing.h"
-#include "host/viewer/drag_timing.h"
+#include "cli/shared/drag_timer.h"
+#include "cli/shared/timing.h"
+#include "host/core/base/parallel.h"
 
 #include <OpenImageIO/imagebufalgo.h>
 
@@ -166,7 +166,7 @@ void run(const Bench& bench)
     report(bench, "slap", milliseconds, with_peers(bench, rivals, peer_task(bench, graph, result)));
 
     Renderer renderer(bench.device);
-    Drag drag(graph, bench.library, renderer, {.node = "out"}, "background.gamma", Fusion::Full);
+    DragTimer drag(graph, bench.library, renderer, {.node = "out"}, "background.gamma", Fusion::Full);
     report(bench, "slap, drag to the viewer", median_of_runs([&] { return drag.step(); }), {});
 }
 

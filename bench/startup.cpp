@@ -1,7 +1,7 @@
 // How long the first picture takes: from a cold process, and after a change of wiring.
 #include "bench/harness.h"
-#include "host/base/parallel.h"
-#include "host/execute/timing.h"
+#include "cli/shared/timing.h"
+#include "host/core/base/parallel.h"
 #include "host/graph/graph_file.h"
 #include "host/viewer/view.h"
 #include "tests/support/files.h"

@@ -1,7 +1,7 @@
 // Kernels over a program's own arrays, through the C++ API: vector maths in each precision and float mode, and
 // matrices.
 #include "bench/harness.h"
-#include "host/execute/timing.h"
+#include "cli/shared/timing.h"
 #include "tests/support/files.h"
 
 #include <pragmatte/pragmatte.h>

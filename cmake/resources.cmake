@@ -1,10 +1,11 @@
 # Files that the programs read at run time, from share/pragmatte beside bin/ and lib/. The build tree links to the
 # sources, so an edited operator or kernel needs no rebuild.
-set(PRAGMATTE_RESOURCES ops plugins assets host/kernels host/cpu/kernels cuda/kernels)
+file(GLOB_RECURSE kernel_folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} host/*.cu host/*.cuh)
+list(TRANSFORM kernel_folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES kernel_folders)
+set(PRAGMATTE_RESOURCES ops plugins assets cuda/kernels ${kernel_folders})
 
-foreach(folder IN LISTS PRAGMATTE_RESOURCES)
-    set(link ${PROJECT_BINARY_DIR}/share/pragmatte/${folder})
-    cmake_path(GET link PARENT_PATH parent)
-    file(MAKE_DIRECTORY ${parent})
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${link} SYMBOLIC)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/pragmatte)
+foreach(folder IN ITEMS ops plugins assets cuda host)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/pragmatte/${folder} SYMBOLIC)
 endforeach()

@@ -7,6 +7,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -23,15 +24,21 @@ if(PRAGMATTE_WARNINGS_AS_ERRORS)
 endif()
 add_link_options(LINKER:--as-needed)
 
-# With paths relative to the checkout, every clone shares one compiler cache.
-find_program(CCACHE ccache)
-if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 ${CCACHE})
-endif()
-
 # Sets `result` to the C++ files under the given folders, so that adding a file edits no list.
 function(pragmatte_sources result)
     list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
     set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Precompiles for a target what nearly all of the project includes, and the given headers. Parsing them, and
+# instantiating their templates, is otherwise half of the build. clang-tidy runs without, so each file must still
+# include what it uses.
+function(pragmatte_precompile target)
+    set(headers algorithm array atomic charconv chrono cmath condition_variable deque filesystem functional future map
+                memory mutex numbers numeric optional set span sstream string thread unordered_map variant vector
+                fmt/format.h host/core/base/error.h host/graph/library.h host/graph/parameters.h host/graph/project.h
+                ${ARGN})
+    list(TRANSFORM headers REPLACE "(.+)" "<\\1>")
+    target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()

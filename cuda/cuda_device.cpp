@@ -3,7 +3,7 @@
 #include "cuda/context.h"
 #include "cuda/devices.h"
 #include "cuda/nvrtc.h"
-#include "host/device/block_pool.h"
+#include "host/core/device/block_pool.h"
 
 #include <fmt/core.h>
 

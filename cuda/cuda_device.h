@@ -1,7 +1,7 @@
 // The CUDA back end, on the driver API.
 #pragma once
 
-#include "host/device/device.h"
+#include "host/core/device/device.h"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 #include "cuda/devices.h"
 
 #include "cuda/cuda_device.h"
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/cpu/cpu_device.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 // Choosing a device. The CUDA driver and NVRTC are loaded at run time, so one build runs with or without a GPU.
 #pragma once
 
-#include "host/device/device.h"
+#include "host/core/device/device.h"
 
 #include <memory>
 #include <string>

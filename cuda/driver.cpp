@@ -1,6 +1,6 @@
 #include "cuda/driver.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // Compiling kernels to a GPU's machine code.
 #pragma once
 
-#include "host/device/module_cache.h"
+#include "host/core/device/module_cache.h"
 
 namespace pragmatte {
 

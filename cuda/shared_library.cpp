@@ -1,6 +1,6 @@
 #include "cuda/shared_library.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <fmt/core.h>
 

@@ -112,14 +112,14 @@ enum class ArgumentKind {
 
 enum class Origin { None, Input, Stage, Parameter, Derived, Expression };
 
-/// One argument of a pass, with what it is bound to.
+/// One argument of a stage, with what it is bound to.
 struct Argument {
     std::string name;
     ArgumentKind kind = ArgumentKind::Value;
     std::string type_name; ///< as the signature spells it, without qualifiers
     ValueType value_type = ValueType::Float;
     Origin origin = Origin::None;
-    int index = 0; ///< into the definition's inputs, passes, parameters or derived values
+    int index = 0; ///< into the definition's inputs, stages, parameters or derived values
     std::optional<Expression> expression;
     /// `#pragma layer`: the string parameter that names the layer or channel to read from the input.
     std::string layer_parameter;
@@ -127,7 +127,7 @@ struct Argument {
     bool black_edge = false;
 };
 
-enum class PassKind { Function, Kernel, Primitive };
+enum class StageKind { Function, Kernel, Primitive };
 
 /// The image that a pragma names: an input or a stage.
 struct ImageReference {
@@ -136,9 +136,9 @@ struct ImageReference {
 };
 
 /// A `#pragma stage`, or the entry.
-struct Pass {
+struct StageDefinition {
     std::string name;
-    PassKind kind = PassKind::Function;
+    StageKind kind = StageKind::Function;
     /// A primitive's name, or the function's name in the prepared source.
     std::string callee;
     std::vector<Argument> arguments;
@@ -181,7 +181,7 @@ struct OpDefinition {
     std::vector<ParameterDefinition> parameters;
     std::vector<Derived> derived;
     /// Each reads only earlier ones; the last is the entry. Empty for a C++ node or a VEX file.
-    std::vector<Pass> passes;
+    std::vector<StageDefinition> stages;
     std::vector<Bounds> bounds;
     std::optional<int> format_input;
     std::optional<std::array<int, 2>> block_size;

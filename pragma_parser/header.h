@@ -67,10 +67,10 @@ std::optional<std::string> read_condition(Header& header, const Excerpt& conditi
 std::optional<std::string> read_old_condition(Header& header, const std::vector<Word>& pairs);
 
 /// Derived values, stages and the entry, and the pragmas about images.
-void read_passes(Header& header);
+void read_stages(Header& header);
 void read_image_pragmas(Header& header, const std::vector<std::vector<std::string>>& bound_names);
 
-/// An input, a stage or the argument of a `layer` pragma. Stages are found once they are passes.
+/// An input, a stage or the argument of a `layer` pragma. A stage is found once it is in the definition.
 std::optional<ImageReference> find_image(const Header& header, std::string_view name);
 /// The same, but throws ParseError.
 ImageReference get_image(const Header& header, std::string_view name, Place place);

@@ -17,10 +17,10 @@ std::vector<Argument*> images_named(Header& header, const BoundNames& bound_name
 {
     get_image(header, name.text, name.place);
     std::vector<Argument*> found;
-    for (std::size_t pass = 0; pass < bound_names.size(); ++pass) {
-        std::vector<Argument>& arguments = header.definition.passes[pass].arguments;
+    for (std::size_t stage = 0; stage < bound_names.size(); ++stage) {
+        std::vector<Argument>& arguments = header.definition.stages[stage].arguments;
         for (std::size_t i = 0; i < arguments.size(); ++i)
-            if (arguments[i].kind == ArgumentKind::Image && bound_names[pass][i] == name.text)
+            if (arguments[i].kind == ArgumentKind::Image && bound_names[stage][i] == name.text)
                 found.push_back(&arguments[i]);
     }
     if (found.empty())
@@ -108,28 +108,28 @@ void read_stage_size(Header& header, const Pragma& pragma)
     constexpr std::string_view usage = "STAGE WIDTH HEIGHT";
     const Word name = pragma.words(usage, 2)[0];
     const ImageReference stage = get_image(header, name.text, name.place);
-    if (stage.origin != Origin::Stage || header.definition.passes[stage.index].kind == PassKind::Primitive)
+    if (stage.origin != Origin::Stage || header.definition.stages[stage.index].kind == StageKind::Primitive)
         header.sources.fail(name.place, "only a stage that calls a function of this file can have a size of its own");
     const auto sides = split_in_two(pragma.after(name));
     if (!sides)
         pragma.fail_usage(pragma.after(name).place, usage);
-    header.definition.passes[stage.index].size = {header.expression((*sides)[0], 1), header.expression((*sides)[1], 1)};
+    header.definition.stages[stage.index].size = {header.expression((*sides)[0], 1), header.expression((*sides)[1], 1)};
 }
 
 void read_grid(Header& header, const Pragma& pragma)
 {
-    std::vector<Pass>& passes = header.definition.passes;
+    std::vector<StageDefinition>& stages = header.definition.stages;
     const std::vector<Word> words = pragma.words("STAGE INPUT", 2, 2);
     const std::string& name = words[0].text;
-    const auto pass = std::find_if(passes.begin(), passes.end(), [&](const Pass& candidate) {
-        return candidate.kind == PassKind::Kernel &&
-               (candidate.name == name || (&candidate == &passes.back() && header.entry.name.text == name));
+    const auto stage = std::find_if(stages.begin(), stages.end(), [&](const StageDefinition& candidate) {
+        return candidate.kind == StageKind::Kernel &&
+               (candidate.name == name || (&candidate == &stages.back() && header.entry.name.text == name));
     });
-    if (pass == passes.end())
+    if (stage == stages.end())
         header.sources.fail(words[0].place,
                             fmt::format("\"{}\" is not a stage or an entry that is a __global__ kernel", name));
-    pass->grid = get_image(header, words[1].text, words[1].place);
-    if (pass->grid.origin == Origin::Stage && pass->grid.index >= pass - passes.begin())
+    stage->grid = get_image(header, words[1].text, words[1].place);
+    if (stage->grid.origin == Origin::Stage && stage->grid.index >= stage - stages.begin())
         header.sources.fail(words[1].place,
                             fmt::format("the stage \"{}\" must come before \"{}\"", words[1].text, name));
 }

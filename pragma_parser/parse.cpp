@@ -195,7 +195,7 @@ void read_header(Header& header, CommonParameters common)
     else if (header.dialect == Dialect::Operator)
         add_format_parameter(header.definition);
     read_decorations(header);
-    read_passes(header);
+    read_stages(header);
 }
 
 void find_kernel(Header& header, std::string_view name)
@@ -264,12 +264,12 @@ ParsedOperator parse_kernel(const SourceFile& file, std::string_view name, const
             return word != "precision" && word != "floatmode" && word != "blocksize" && word != "sharedmemory";
         });
         find_kernel(header, name);
-        Pass pass{std::string(name), PassKind::Kernel, fmt::format("{}{}", entry_prefix, name)};
+        StageDefinition stage{std::string(name), StageKind::Kernel, fmt::format("{}{}", entry_prefix, name)};
         for (const Declarator& declarator : read_declarators(header.sources, header.entry, header.dialect))
-            pass.arguments.push_back(kernel_argument(header, declarator));
-        header.definition.passes = {std::move(pass)};
+            stage.arguments.push_back(kernel_argument(header, declarator));
+        header.definition.stages = {std::move(stage)};
         read_decorations(header);
-        read_passes(header);
+        read_stages(header);
         return prepared(header);
     });
 }

@@ -48,7 +48,7 @@ struct ParsedOperator {
 /// Parses a `.cu` operator, and adds the common parameters. Throws ParseError.
 ParsedOperator parse_operator(const SourceFile& file, const IncludeReader& read_include = {});
 
-/// Parses one `__global__` function of a file, to be launched over arrays: the definition's only pass. An `ArrayView`
+/// Parses one `__global__` function of a file, to be launched over arrays: the definition's only stage. An `ArrayView`
 /// is a Table argument. Each value is a parameter, whose argument has no origin unless it has a default. Of the pragmas
 /// only `precision`, `floatmode`, `blocksize` and `sharedmemory` count. Throws ParseError.
 ParsedOperator parse_kernel(const SourceFile& file, std::string_view name, const IncludeReader& read_include = {});

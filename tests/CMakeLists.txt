@@ -8,12 +8,14 @@ add_compile_options(-O0)
 
 pragmatte_sources(support_sources support)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC pragmatte_library GTest::gmock GTest::gtest PkgConfig::TestImaging
-                                          ${RAPIDCHECK})
+target_link_libraries(test_support PUBLIC pragmatte_host pragmatte_api GTest::gmock GTest::gtest
+                                          PkgConfig::TestImaging ${RAPIDCHECK})
+pragmatte_precompile(test_support gmock/gmock.h tests/support/comp.h)
 
 function(pragmatte_test name)
     add_executable(test_${name} ${ARGN})
     target_link_libraries(test_${name} PRIVATE test_support)
+    target_precompile_headers(test_${name} REUSE_FROM test_support)
     add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1
                                   --gtest_output=xml:${PROJECT_BINARY_DIR}/test-results/${name}.xml)
     set_tests_properties(${name} PROPERTIES TIMEOUT 1200)

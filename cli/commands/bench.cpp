@@ -1,7 +1,7 @@
 #include "cli/command.h"
+#include "cli/shared/drag_timer.h"
 #include "cli/shared/targets.h"
-#include "host/execute/timing.h"
-#include "host/viewer/drag_timing.h"
+#include "cli/shared/timing.h"
 
 #include <fmt/format.h>
 
@@ -47,7 +47,7 @@ class Bench : public Command {
         if (drag_.empty()) {
             print(*device, time_node(graph, library, renderer, node, frame));
         } else {
-            Drag drag(graph, library, renderer, {.node = node, .time = double(frame)}, drag_, flags.fusion());
+            DragTimer drag(graph, library, renderer, {.node = node, .time = double(frame)}, drag_, flags.fusion());
             print(*device, time_runs(*device, [&] { return drag.step(); }));
         }
         return ExitStatus::Success;

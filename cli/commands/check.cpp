@@ -1,8 +1,8 @@
 #include "cli/command.h"
-#include "host/base/frame_range.h"
+#include "host/batch/missing_files.h"
+#include "host/core/base/frame_range.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/project.h"
-#include "host/render/missing_files.h"
 
 #include <fmt/core.h>
 

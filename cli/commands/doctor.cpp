@@ -1,14 +1,14 @@
 // What Pragmatte finds on this machine. It fails only for what would stop a render.
 #include "cli/command.h"
 #include "cuda/devices.h"
-#include "host/base/error.h"
-#include "host/base/parallel.h"
-#include "host/base/process.h"
-#include "host/color/config.h"
+#include "host/core/base/error.h"
+#include "host/core/base/parallel.h"
+#include "host/core/base/process.h"
+#include "host/core/device/kernel_cache.h"
 #include "host/cpu/compiler.h"
-#include "host/device/kernel_cache.h"
-#include "host/text/lettering.h"
-#include "host/verify/properties.h"
+#include "host/nodes/color/config.h"
+#include "host/nodes/text/lettering.h"
+#include "host/tools/verify/properties.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 // The editor is a program of its own, so that `pragmatte` runs on machines without OpenGL or X11.
 #include "cli/command.h"
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "host/measure/measure.h"
+#include "host/tools/measure/measure.h"
 
 #include "cli/command.h"
-#include "host/evaluate/evaluator.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "host/graph/literals.h"
 
 #include <fmt/format.h>

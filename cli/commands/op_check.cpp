@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cuda/devices.h"
-#include "host/authoring/vex_port.h"
-#include "host/base/error.h"
-#include "host/verify/properties.h"
+#include "host/core/base/error.h"
+#include "host/tools/authoring/vex_port.h"
+#include "host/tools/verify/properties.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "host/authoring/reference.h"
+#include "host/tools/authoring/reference.h"
 
 #include <fmt/core.h>
 

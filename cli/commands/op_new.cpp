@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "host/authoring/vex_port.h"
-#include "host/base/error.h"
-#include "host/base/files.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/tools/authoring/vex_port.h"
 #include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/shared/batch_flags.h"
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/overrides.h"
 #include "host/graph/project.h"
 #include "host/io/image_file.h"

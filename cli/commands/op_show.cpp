@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "host/authoring/reference.h"
-#include "host/authoring/vex_port.h"
+#include "host/tools/authoring/reference.h"
+#include "host/tools/authoring/vex_port.h"
 
 #include <fmt/core.h>
 

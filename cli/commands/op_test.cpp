@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cuda/devices.h"
-#include "host/base/error.h"
-#include "host/verify/contact_sheet.h"
+#include "host/core/base/error.h"
+#include "host/tools/verify/contact_sheet.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "host/graph/project.h"
-#include "host/precision/accuracy.h"
+#include "host/tools/precision/accuracy.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/shared/targets.h"
-#include "host/codegen/fused_kernel.h"
-#include "host/execute/execution.h"
-#include "host/render/write_output.h"
+#include "host/batch/write_output.h"
+#include "host/engine/codegen/fused_kernel.h"
+#include "host/engine/execute/execution.h"
 
 #include <fmt/format.h>
 

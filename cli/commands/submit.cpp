@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/shared/batch_flags.h"
-#include "host/base/error.h"
-#include "host/base/frame_range.h"
-#include "host/base/process.h"
-#include "host/farm/slurm.h"
+#include "host/batch/farm/slurm.h"
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
+#include "host/core/base/process.h"
 
 #include <fmt/core.h>
 

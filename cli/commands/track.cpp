@@ -1,12 +1,12 @@
 #include "cli/command.h"
-#include "host/base/error.h"
-#include "host/base/files.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/base/frame_range.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/project.h"
 #include "host/graph/resolver.h"
-#include "host/track/export.h"
-#include "host/track/follow.h"
+#include "host/nodes/track/export.h"
+#include "host/nodes/track/follow.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "cli/shared/batch_flags.h"
 
 #include "cli/shared/progress.h"
-#include "host/base/files.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/files.h"
+#include "host/core/base/frame_range.h"
 
 #include <csignal>
 #include <sstream>

@@ -3,7 +3,7 @@
 
 #include "cli/shared/flags.h"
 #include "cli/shared/report.h"
-#include "host/render/batch.h"
+#include "host/batch/batch.h"
 
 #include <string>
 

@@ -2,14 +2,14 @@
 
 #include "cli/shared/report.h"
 #include "cuda/devices.h"
-#include "host/authoring/vex_port.h"
-#include "host/base/error.h"
-#include "host/base/parallel.h"
+#include "host/core/base/error.h"
+#include "host/core/base/parallel.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/literals.h"
 #include "host/graph/overrides.h"
 #include "host/graph/project.h"
 #include "host/graph/validate.h"
+#include "host/tools/authoring/vex_port.h"
 #include "pragma_parser/characters.h"
 
 #include <fmt/core.h>

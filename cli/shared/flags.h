@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/shared/options.h"
-#include "host/execute/renderer.h"
+#include "host/engine/execute/renderer.h"
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
 

@@ -1,7 +1,7 @@
 #include "cli/shared/progress.h"
 
 #include "cli/shared/report.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/frame_range.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // A render's progress: a bar on a terminal, and otherwise the lines that farm managers parse.
 #pragma once
 
-#include "host/render/batch.h"
+#include "host/batch/batch.h"
 
 #include <chrono>
 #include <string>

@@ -1,8 +1,8 @@
 #include "cli/shared/report.h"
 
 #include "cli/shared/options.h"
-#include "host/base/cancellation.h"
-#include "host/base/error.h"
+#include "host/core/base/cancellation.h"
+#include "host/core/base/error.h"
 
 #include <cerrno>
 #include <cstdio>

@@ -1,9 +1,9 @@
 #include "cli/shared/targets.h"
 
 #include "cli/shared/options.h"
-#include "host/base/error.h"
-#include "host/base/frame_range.h"
-#include "host/render/write_output.h"
+#include "host/batch/write_output.h"
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
 
 #include <fmt/core.h>
 

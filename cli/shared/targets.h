@@ -1,8 +1,8 @@
 // What a command that looks at one frame of a graph computes.
 #pragma once
 
-#include "host/evaluate/evaluator.h"
-#include "host/execute/renderer.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/engine/execute/renderer.h"
 
 #include <string>
 #include <vector>

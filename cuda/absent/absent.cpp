@@ -1,7 +1,7 @@
 // In place of the back end, in a build without the CUDA Toolkit.
 #include "cuda/cuda_device.h"
 #include "cuda/devices.h"
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 namespace pragmatte {
 

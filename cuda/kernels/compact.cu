@@ -1,6 +1,6 @@
 // Compaction on CUDA: count each row, scan the counts, and write each row at its place. Scans keep the points in order,
 // which atomics would not.
-#include "host/kernels/primitives/pixels.cuh"
+#include "host/engine/primitives/kernels/pixels.cuh"
 #include "ops/include/tables.cuh"
 
 namespace pragmatte::primitives {

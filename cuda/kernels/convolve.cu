@@ -1,5 +1,5 @@
 // Convolution on CUDA: directly for small kernels, and otherwise by FFT, with one line in each block's shared memory.
-#include "host/kernels/primitives/fourier.cuh"
+#include "host/engine/primitives/kernels/fourier.cuh"
 
 namespace pragmatte::primitives {
 

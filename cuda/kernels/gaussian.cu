@@ -1,7 +1,7 @@
 // The steps of a Gaussian blur on CUDA. Each thread filters a column straight from the source, for several rows at
 // once; the rows are then filtered from shared memory, so each step reads and writes device memory once. Taps are added
 // in the order of host/cpu/kernels/gaussian.cu.
-#include "host/kernels/primitives/pixels.cuh"
+#include "host/engine/primitives/kernels/pixels.cuh"
 
 namespace pragmatte::primitives {
 

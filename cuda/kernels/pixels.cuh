@@ -2,7 +2,7 @@
 // every load is coalesced. They share the cost of the tests on boxes and `mix`, and their loads overlap.
 #pragma once
 
-#include "host/kernels/glue.cuh"
+#include "host/engine/codegen/kernels/glue.cuh"
 
 namespace pragmatte {
 

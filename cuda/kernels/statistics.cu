@@ -1,6 +1,6 @@
 // Statistics and histograms on CUDA. A thread reads single floats, all of one channel, so it carries one small tally
 // and a warp needs few shuffles to fold them.
-#include "host/kernels/primitives/tally.cuh"
+#include "host/engine/primitives/kernels/tally.cuh"
 
 namespace pragmatte::primitives {
 

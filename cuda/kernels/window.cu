@@ -1,5 +1,5 @@
 // Box, dilate and erode on CUDA.
-#include "host/kernels/primitives/window.cuh"
+#include "host/engine/primitives/kernels/window.cuh"
 
 namespace pragmatte::primitives {
 

@@ -1,7 +1,7 @@
 #include "host/cpu/compiler.h"
 
-#include "host/base/files.h"
-#include "host/base/process.h"
+#include "host/core/base/files.h"
+#include "host/core/base/process.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 // Building kernels for this machine's own vector unit.
 #pragma once
 
-#include "host/base/memory_file.h"
-#include "host/device/module_cache.h"
+#include "host/core/base/memory_file.h"
+#include "host/core/device/module_cache.h"
 
 #include <optional>
 #include <string>

@@ -1,8 +1,8 @@
 #include "host/cpu/cpu_device.h"
 
-#include "host/base/parallel.h"
+#include "host/core/base/parallel.h"
+#include "host/core/device/block_pool.h"
 #include "host/cpu/compiler.h"
-#include "host/device/block_pool.h"
 
 #include <unistd.h>
 

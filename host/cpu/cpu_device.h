@@ -1,7 +1,7 @@
 // The CPU back end: kernels are built for this machine's vector unit by clang++ or g++, and run on all threads.
 #pragma once
 
-#include "host/device/device.h"
+#include "host/core/device/device.h"
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "host/cpu/fibres.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <boost/context/fiber.hpp>
 

@@ -1,6 +1,6 @@
 #include "host/graph/animation.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/literals.h"
 #include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"

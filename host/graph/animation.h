@@ -2,7 +2,7 @@
 // after the value is optional.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #include "host/graph/expansion.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/graph_file.h"
 
 #include <fmt/core.h>

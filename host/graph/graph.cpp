@@ -1,6 +1,6 @@
 #include "host/graph/graph.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 // A graph as its file states it: plain data, which may name operators and parameters that do not exist.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 
 #include <array>
 #include <map>

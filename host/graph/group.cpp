@@ -1,6 +1,6 @@
 #include "host/graph/group.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/animation.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/literals.h"

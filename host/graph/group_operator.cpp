@@ -1,7 +1,7 @@
 // A group as an operator: its inputs, and the parameters that it promotes.
 #include "host/graph/group.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/animation.h"
 #include "host/graph/literals.h"
 #include "host/graph/parameters.h"

@@ -1,7 +1,7 @@
 #include "host/graph/library.h"
 
-#include "host/base/error.h"
-#include "host/base/files.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/group.h"
 #include "pragma_parser/suggest.h"

@@ -1,7 +1,7 @@
 // Every kind of node that a graph can name.
 #pragma once
 
-#include "host/operator/operator.h"
+#include "host/graph/operator.h"
 
 #include <map>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "host/graph/links.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/animation.h"
 #include "host/graph/group.h"
 #include "pragma_parser/expression.h"

@@ -1,6 +1,6 @@
 #include "host/graph/literals.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "pragma_parser/characters.h"
 
 #include <fmt/core.h>

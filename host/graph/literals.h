@@ -1,7 +1,7 @@
 // Numbers and toggles as people type them in a graph or on the command line.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 
 #include <optional>
 #include <string>

@@ -1,7 +1,7 @@
 // The values of a node's parameters at one time.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 #include "pragma_parser/definition.h"
 
 #include <memory>

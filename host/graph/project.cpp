@@ -1,7 +1,7 @@
 #include "host/graph/project.h"
 
-#include "host/base/error.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
 #include "host/graph/literals.h"
 #include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"

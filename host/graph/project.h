@@ -1,8 +1,8 @@
 // The settings that hold for a whole graph.
 #pragma once
 
+#include "host/core/image/box.h"
 #include "host/graph/graph.h"
-#include "host/image/box.h"
 #include "pragma_parser/definition.h"
 
 #include <map>

@@ -2,7 +2,7 @@
 // of links grows a list here, and never the call stack.
 #include "host/graph/resolver.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/animation.h"
 #include "host/graph/expansion.h"
 #include "host/graph/literals.h"

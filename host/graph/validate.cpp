@@ -1,6 +1,6 @@
 #include "host/graph/validate.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/expansion.h"
 #include "host/graph/project.h"
 #include "host/graph/resolver.h"

@@ -1,6 +1,6 @@
 #include "host/io/codec.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <fmt/format.h>
 

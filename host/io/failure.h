@@ -1,8 +1,8 @@
 // One form of message for whatever goes wrong with a file: `cannot read "a.exr": CAUSE`.
 #pragma once
 
-#include "host/base/cancellation.h"
-#include "host/base/error.h"
+#include "host/core/base/cancellation.h"
+#include "host/core/base/error.h"
 
 #include <cerrno>
 #include <new>

@@ -1,6 +1,6 @@
 #include "host/io/image_file.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/io/codec.h"
 #include "host/io/failure.h"
 

@@ -2,10 +2,10 @@
 // channel names; values are the file's own. Any thread may call.
 #pragma once
 
-#include "host/base/cancellation.h"
-#include "host/base/hash.h"
-#include "host/base/value.h"
-#include "host/image/file_encoding.h"
+#include "host/core/base/cancellation.h"
+#include "host/core/base/hash.h"
+#include "host/core/base/value.h"
+#include "host/core/image/file_encoding.h"
 #include "host/io/pixel_block.h"
 
 #include <array>

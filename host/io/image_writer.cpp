@@ -1,8 +1,8 @@
 #include "host/io/image_writer.h"
 
-#include "host/base/error.h"
-#include "host/base/files.h"
-#include "host/device/raster.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/device/raster.h"
 #include "host/io/codec.h"
 #include "host/io/failure.h"
 #include "host/io/rows.h"

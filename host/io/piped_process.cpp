@@ -1,7 +1,7 @@
 #include "host/io/piped_process.h"
 
-#include "host/base/files.h"
-#include "host/base/process.h"
+#include "host/core/base/files.h"
+#include "host/core/base/process.h"
 #include "host/io/failure.h"
 
 #include <sys/socket.h>

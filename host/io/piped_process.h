@@ -1,7 +1,7 @@
 // A program that runs alongside this one, with a stream to or from it. No shell sees its arguments.
 #pragma once
 
-#include "host/base/memory_file.h"
+#include "host/core/base/memory_file.h"
 
 #include <cstddef>
 #include <span>

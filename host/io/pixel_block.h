@@ -1,8 +1,8 @@
 // Pixels on the host, as codecs read and write them.
 #pragma once
 
-#include "host/image/box.h"
-#include "host/image/pixel_type.h"
+#include "host/core/image/box.h"
+#include "host/core/image/pixel_type.h"
 
 #include <cstddef>
 

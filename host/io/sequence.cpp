@@ -1,7 +1,7 @@
 #include "host/io/sequence.h"
 
-#include "host/base/error.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
 #include "host/io/image_file.h"
 #include "pragma_parser/characters.h"
 

@@ -1,6 +1,6 @@
 #include "host/io/thumbnail.h"
 
-#include "host/image/channels.h"
+#include "host/core/image/channels.h"
 #include "host/io/image_file.h"
 #include "host/io/rows.h"
 #include "host/io/sequence.h"

@@ -1,7 +1,7 @@
 // A small preview of a file, for browsers. It needs no device and no colour config.
 #pragma once
 
-#include "host/base/cancellation.h"
+#include "host/core/base/cancellation.h"
 
 #include <cstdint>
 #include <string>

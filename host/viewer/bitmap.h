@@ -1,7 +1,7 @@
 // Pixels for the screen, in ordinary memory that needs no device.
 #pragma once
 
-#include "host/device/raster.h"
+#include "host/core/device/raster.h"
 
 #include <cstdint>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "host/viewer/probe.h"
 
-#include "host/evaluate/evaluator.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "host/viewer/zoom.h"
 
 #include <algorithm>

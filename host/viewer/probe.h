@@ -1,7 +1,7 @@
 // The float values under the pointer.
 #pragma once
 
-#include "host/execute/renderer.h"
+#include "host/engine/execute/renderer.h"
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
 

@@ -1,6 +1,6 @@
 #include "host/viewer/route.h"
 
-#include "host/geometry/resample.h"
+#include "host/nodes/geometry/resample.h"
 
 #include <deque>
 #include <map>

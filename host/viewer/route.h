@@ -1,8 +1,8 @@
 // Where a point of one node's picture ends up in that of a node further down, so that handles sit on what they move.
 #pragma once
 
-#include "host/evaluate/evaluator.h"
-#include "host/geometry/matrix.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/nodes/geometry/matrix.h"
 
 #include <span>
 #include <string>

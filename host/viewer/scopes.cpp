@@ -1,6 +1,6 @@
 #include "host/viewer/scopes.h"
 
-#include "host/evaluate/apply_operator.h"
+#include "host/engine/evaluate/apply_operator.h"
 #include "host/viewer/zoom.h"
 
 #include <cstring>
@@ -11,7 +11,7 @@ namespace {
 RenderTarget add_scope(const NodeContext& context, const Picture& samples, const std::string& file,
                        const Format& format, PixelType type)
 {
-    const OperatorHandle op = internal_operator("host/kernels/" + file);
+    const OperatorHandle op = internal_operator("host/viewer/kernels/" + file);
     const Picture scope = apply_operator(context, op, Parameters(op->definition).set("channels", "all"),
                                          std::array{&samples}, {.format = format, .box = format.box()});
     return {context.stages.add_copy(viewer_node, scope.pack(rgba_group()), format.box(), type)};

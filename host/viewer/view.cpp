@@ -1,10 +1,10 @@
 #include "host/viewer/view.h"
 
-#include "host/base/error.h"
-#include "host/base/parallel.h"
-#include "host/color/apply_color.h"
-#include "host/color/color.h"
-#include "host/evaluate/apply_operator.h"
+#include "host/core/base/error.h"
+#include "host/core/base/parallel.h"
+#include "host/engine/evaluate/apply_operator.h"
+#include "host/nodes/color/apply_color.h"
+#include "host/nodes/color/color.h"
 #include "host/viewer/zoom.h"
 
 #include <algorithm>
@@ -64,7 +64,7 @@ std::unique_ptr<Evaluator> try_evaluating(const Graph& graph, const Library& lib
 Picture compare(const NodeContext& context, const Picture& a, const Picture& b, const Comparison& comparison,
                 Point zoom)
 {
-    const OperatorHandle op = internal_operator("host/kernels/viewer_compare.cu");
+    const OperatorHandle op = internal_operator("host/viewer/kernels/compare.cu");
     const double angle = comparison.wipe_angle * std::numbers::pi / 180;
     Parameters parameters(op->definition);
     parameters.set_numbers("wipe_at", {comparison.wipe_at.x * zoom.x, comparison.wipe_at.y * zoom.y})
@@ -75,7 +75,7 @@ Picture compare(const NodeContext& context, const Picture& a, const Picture& b, 
 
 Picture expose(const NodeContext& context, const Picture& picture, const Look& look)
 {
-    const OperatorHandle op = internal_operator("host/kernels/viewer_expose.cu");
+    const OperatorHandle op = internal_operator("host/viewer/kernels/expose.cu");
     Parameters parameters(op->definition);
     parameters.set("shown", static_cast<int>(look.channel)).set("gain", std::exp2(look.exposure));
     return apply_operator(context, op, parameters, std::array{&picture});
@@ -83,7 +83,7 @@ Picture expose(const NodeContext& context, const Picture& picture, const Look& l
 
 Picture finish(const NodeContext& context, const Picture& encoded, const Picture& exposed, const Look& look)
 {
-    const OperatorHandle op = internal_operator("host/kernels/viewer_finish.cu");
+    const OperatorHandle op = internal_operator("host/viewer/kernels/finish.cu");
     Parameters parameters(op->definition);
     parameters.set("is_matte", look.channel == ViewChannel::Alpha ? 1 : 0)
         .set("exponent", 1 / std::max(look.gamma, 0.01))

@@ -5,9 +5,9 @@
 // Because of the buffers, a change of the viewer's own settings recomputes nothing upstream.
 #pragma once
 
-#include "host/color/config.h"
-#include "host/evaluate/evaluator.h"
-#include "host/execute/renderer.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/engine/execute/renderer.h"
+#include "host/nodes/color/config.h"
 #include "host/viewer/viewport.h"
 
 #include <array>

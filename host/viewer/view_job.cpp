@@ -1,6 +1,6 @@
 #include "host/viewer/view_job.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 
 #include <new>
 

@@ -2,8 +2,8 @@
 // with y up; so a pan only moves a window over one fixed image, and what has been rendered stays in place under it.
 #pragma once
 
-#include "host/geometry/matrix.h"
-#include "host/image/box.h"
+#include "host/core/image/box.h"
+#include "host/nodes/geometry/matrix.h"
 
 namespace pragmatte {
 

@@ -1,6 +1,6 @@
 #include "host/viewer/zoom.h"
 
-#include "host/evaluate/apply_operator.h"
+#include "host/engine/evaluate/apply_operator.h"
 
 #include <algorithm>
 #include <array>
@@ -39,7 +39,7 @@ Picture isolate_layer(StageGraph& stages, const std::string& node, const Picture
 Picture zoom_picture(const NodeContext& context, const Picture& source, Point zoom, const Box& box, int most_taps)
 {
     const Point step{1 / zoom.x, 1 / zoom.y};
-    const OperatorHandle op = internal_operator("host/kernels/viewer_zoom.cu");
+    const OperatorHandle op = internal_operator("host/viewer/kernels/zoom.cu");
     Parameters parameters(op->definition);
     parameters.set("channels", "all").set_numbers("step", {step.x, step.y}).set("most_taps", most_taps);
     // One pixel more, because the kernel finds its footprint in single precision.

@@ -1,8 +1,8 @@
 // The first steps of whatever looks at a node: one layer in a buffer, and that buffer at another size.
 #pragma once
 
-#include "host/evaluate/node_context.h"
-#include "host/geometry/matrix.h"
+#include "host/engine/evaluate/node_context.h"
+#include "host/nodes/geometry/matrix.h"
 
 #include <string>
 #include <vector>

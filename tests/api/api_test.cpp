@@ -1,5 +1,5 @@
 #include "cuda/devices.h"
-#include "host/codegen/raw_launch.h"
+#include "host/engine/codegen/raw_launch.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 
@@ -153,8 +153,8 @@ TEST(ApiWithoutAGpu, AKernelOverArraysCompilesForCuda)
     if (!test::can_compile_for_cuda())
         GTEST_SKIP() << "no NVRTC";
     const OperatorHandle op = load_kernel(test::source_path("bench/kernels/vectors.cu"), "dot_product");
-    Call call{op, op->definition.passes.back().callee};
-    for (const Argument& argument : op->definition.passes.back().arguments)
+    Call call{op, op->definition.stages.back().callee};
+    for (const Argument& argument : op->definition.stages.back().arguments)
         call.operands.emplace_back(TableOperand{no_stage, argument.type_name});
     EXPECT_THAT(compile_for_cuda(RawLaunch(StageGraph(), call, {{0, 0, 1, 1}}).program()),
                 testing::StartsWith("\177ELF"));

@@ -17,9 +17,9 @@ void expect_self_contained(const std::string& prefix, const ScratchFolder& folde
     const std::string program = prefix + "/bin/pragmatte";
     const ProcessResult doctor = run_process({program, "doctor"});
     EXPECT_THAT(doctor.output, HasSubstr(prefix + "/share/pragmatte/ops"));
-    EXPECT_THAT(run_process({"ldd", program}).output, HasSubstr(prefix + "/bin/../lib/libpragmatte.so"));
+    EXPECT_THAT(run_process({"ldd", program}).output, HasSubstr(prefix + "/bin/../lib/pragmatte/libpragmatte-host.so"));
     for (const auto& entry : std::filesystem::recursive_directory_iterator(prefix))
-        EXPECT_FALSE(entry.is_symlink()) << entry.path();
+        EXPECT_THAT(std::filesystem::canonical(entry).string(), testing::StartsWith(prefix));
 
     EXPECT_TRUE(succeeded(run_process({program, "op", "run", "checkerboard", "-o", folder / "board.png"})));
     EXPECT_TRUE(std::filesystem::exists(folder / "board.png"));

@@ -1,4 +1,4 @@
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "pragma_parser/characters.h"
 #include "pragma_parser/expression_tree.h"
 #include "tests/support/comp.h"

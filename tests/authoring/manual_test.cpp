@@ -1,5 +1,5 @@
 // The manual's examples, run as they stand there.
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 #include "tests/support/markdown.h"

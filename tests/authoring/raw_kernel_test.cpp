@@ -1,6 +1,6 @@
 #include "cuda/devices.h"
-#include "host/base/error.h"
-#include "host/codegen/raw_launch.h"
+#include "host/core/base/error.h"
+#include "host/engine/codegen/raw_launch.h"
 #include "tests/support/comp.h"
 
 #include <gmock/gmock.h>
@@ -198,7 +198,7 @@ ON_EVERY_DEVICE(RawKernels);
 Program program_of(const std::string& name, const std::string& source)
 {
     const OperatorHandle op = generated_operator(name, source);
-    const Call call{op, op->definition.passes.back().callee, {TableOperand{no_stage, "Output"}}};
+    const Call call{op, op->definition.stages.back().callee, {TableOperand{no_stage, "Output"}}};
     return RawLaunch(StageGraph(), call, {{0, 0, 1, 1}, op->definition.block_size}).program();
 }
 

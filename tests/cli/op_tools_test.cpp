@@ -1,5 +1,5 @@
-#include "host/base/files.h"
-#include "host/base/value.h"
+#include "host/core/base/files.h"
+#include "host/core/base/value.h"
 #include "host/io/image_file.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"

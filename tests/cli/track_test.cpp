@@ -1,6 +1,6 @@
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "host/graph/graph_file.h"
-#include "host/track/tracks.h"
+#include "host/nodes/track/tracks.h"
 #include "tests/support/files.h"
 #include "tests/support/program.h"
 

@@ -1,5 +1,5 @@
-#include "host/base/error.h"
-#include "host/device/block_pool.h"
+#include "host/core/base/error.h"
+#include "host/core/device/block_pool.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
-#include "host/base/error.h"
-#include "host/base/files.h"
-#include "host/device/kernel_cache.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/device/kernel_cache.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "tests/engine/operators.h"
 #include "tests/support/files.h"
 

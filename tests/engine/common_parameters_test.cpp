@@ -1,4 +1,4 @@
-#include "host/evaluate/evaluator.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "tests/engine/operators.h"
 
 #include <gmock/gmock.h>

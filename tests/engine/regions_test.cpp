@@ -1,5 +1,5 @@
-#include "host/evaluate/evaluator.h"
-#include "host/execute/execution.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/engine/execute/execution.h"
 #include "tests/engine/operators.h"
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
-#include "host/base/files.h"
-#include "host/farm/slurm.h"
+#include "host/batch/farm/slurm.h"
+#include "host/core/base/files.h"
 #include "host/graph/graph_file.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"

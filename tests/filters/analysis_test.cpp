@@ -1,4 +1,4 @@
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 #include "tests/filters/support.h"
 #include "tests/support/files.h"
 #include "tests/support/program.h"

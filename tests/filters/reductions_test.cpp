@@ -1,6 +1,6 @@
 #include "cuda/devices.h"
-#include "host/device/kernel_file.h"
-#include "host/primitives/reductions.h"
+#include "host/core/device/kernel_file.h"
+#include "host/engine/primitives/reductions.h"
 #include "tests/filters/support.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "tests/filters/support.h"
 
-#include "host/evaluate/primitive.h"
+#include "host/engine/evaluate/primitive.h"
 
 #include <Imath/half.h>
 

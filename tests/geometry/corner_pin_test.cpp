@@ -1,5 +1,5 @@
-#include "host/evaluate/evaluator.h"
-#include "host/geometry/footprint.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/nodes/geometry/footprint.h"
 #include "tests/geometry/reference.h"
 #include "tests/support/comp.h"
 

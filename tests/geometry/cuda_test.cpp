@@ -1,7 +1,7 @@
 #include "cuda/devices.h"
-#include "host/codegen/fused_kernel.h"
-#include "host/evaluate/evaluator.h"
-#include "host/execute/execution.h"
+#include "host/engine/codegen/fused_kernel.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/engine/execute/execution.h"
 #include "tests/support/comp.h"
 
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "tests/geometry/reference.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"

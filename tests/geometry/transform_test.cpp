@@ -1,4 +1,4 @@
-#include "host/evaluate/evaluator.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "tests/geometry/reference.h"
 #include "tests/support/comp.h"
 

@@ -1,4 +1,4 @@
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "host/graph/project.h"
 #include "host/graph/validate.h"
 #include "tests/graph/sample_library.h"

@@ -1,4 +1,4 @@
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "tests/graph/sample_library.h"
 #include "tests/support/files.h"
 

@@ -1,7 +1,7 @@
 // A small library with every kind of parameter, so that these tests do not depend on the built-in operators.
 #pragma once
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/library.h"
 #include "host/graph/resolver.h"

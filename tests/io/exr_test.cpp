@@ -1,4 +1,4 @@
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "host/io/image_file.h"
 #include "tests/io/file_test.h"
 

@@ -1,9 +1,9 @@
 // Reading and writing files through graphs, in a scratch folder.
 #pragma once
 
-#include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
-#include "host/render/batch.h"
+#include "host/batch/batch.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 #include "tests/support/image_files.h"

@@ -1,6 +1,6 @@
-#include "host/base/files.h"
-#include "host/base/frame_range.h"
-#include "host/base/process.h"
+#include "host/core/base/files.h"
+#include "host/core/base/frame_range.h"
+#include "host/core/base/process.h"
 #include "host/io/image_file.h"
 #include "tests/io/file_test.h"
 

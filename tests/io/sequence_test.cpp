@@ -1,5 +1,5 @@
-#include "host/base/files.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/files.h"
+#include "host/core/base/frame_range.h"
 #include "host/graph/graph_file.h"
 #include "host/io/sequence.h"
 #include "tests/io/file_test.h"

@@ -1,5 +1,5 @@
-#include "host/base/files.h"
-#include "host/base/process.h"
+#include "host/core/base/files.h"
+#include "host/core/base/process.h"
 #include "host/io/image_writer.h"
 #include "host/io/thumbnail.h"
 #include "tests/io/file_test.h"

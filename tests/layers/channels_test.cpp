@@ -1,5 +1,5 @@
-#include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 

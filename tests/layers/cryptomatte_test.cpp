@@ -1,6 +1,6 @@
-#include "host/base/error.h"
-#include "host/cryptomatte/cryptomatte.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/nodes/cryptomatte/manifest.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 

@@ -1,7 +1,7 @@
-#include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
-#include "host/text/fields.h"
-#include "host/text/lettering.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/nodes/text/fields.h"
+#include "host/nodes/text/lettering.h"
 #include "tests/support/comp.h"
 
 #include <OpenImageIO/imagebufalgo.h>

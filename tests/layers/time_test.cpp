@@ -1,4 +1,4 @@
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "tests/support/comp.h"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
-// The properties of host/verify/properties.h, over the whole library: a new operator is covered unasked.
+// The properties of host/tools/verify/properties.h, over the whole library: a new operator is covered unasked.
 #include "cuda/devices.h"
-#include "host/verify/properties.h"
+#include "host/tools/verify/properties.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 
@@ -82,10 +82,10 @@ TEST_P(EveryOperator, HasThePropertiesOnTheCpu)
     const auto shown = [&](std::string_view caption) {
         const auto is_it = [&](const Specimen& specimen) { return specimen.caption.starts_with(caption); };
         const auto found = std::find_if(verdict.specimens.begin(), verdict.specimens.end(), is_it);
-        return found == verdict.specimens.end() ? Snapshot{} : found->picture;
+        return found == verdict.specimens.end() ? HostImage{} : found->picture;
     };
-    const Snapshot result = shown("other numbers");
-    EXPECT_TRUE(difference(result, Snapshot{}, result.box, {1e-3})) << "a black result proves nothing";
+    const HostImage result = shown("other numbers");
+    EXPECT_TRUE(difference(result, HostImage{}, result.box, {1e-3})) << "a black result proves nothing";
     // It changes only pixels that are not finite.
     if (GetParam() != "fix_bad_pixels") {
         EXPECT_TRUE(difference(result, shown("input"), result.format.box(), {1e-3})) << "nor does an unchanged one";
@@ -160,8 +160,8 @@ TEST(Properties, CatchAReachThatForgetsAParameter)
 TEST(Snapshots, DifferByAnyPixelBeyondTheToleranceButNotByEqualNans)
 {
     const float nan = std::numeric_limits<float>::quiet_NaN();
-    const Snapshot a{{2, 1}, {0, 0, 2, 1}, {{nan, 100, 0, 0}, {0, 0, 0, 1}}};
-    const Snapshot b{{2, 1}, {0, 0, 1, 1}, {{nan, 100.5, 0, 0}}};
+    const HostImage a{{2, 1}, {0, 0, 2, 1}, {{nan, 100, 0, 0}, {0, 0, 0, 1}}};
+    const HostImage b{{2, 1}, {0, 0, 1, 1}, {{nan, 100.5, 0, 0}}};
     EXPECT_EQ(difference(a, b, b.box, {0.01}), std::nullopt);
     EXPECT_NE(difference(a, b, b.box, {0.001}), std::nullopt);
     EXPECT_EQ(difference(a, b, a.box, {0.01}), "1 of 2 pixels differ; (1, 0) is 0 0 0 1, not 0 0 0 0");

@@ -191,9 +191,9 @@ TEST(Stages, RunAfterWhatTheyReadAndBindByPosition)
 #pragma bounds union
 float4 disc(Pixel p, float r, Time t, float2 size, float scale, int quality = 3) { return 1; }
 float4 op(float4 source, float4 soft, Stats stats, Table lut, float radius = 4) { return soft; })");
-    ASSERT_EQ(op.passes.size(), 4);
+    ASSERT_EQ(op.stages.size(), 4);
     EXPECT_EQ(op.max_inputs, 1);
-    const Pass& shape = op.passes[0];
+    const StageDefinition& shape = op.stages[0];
     const Scope scope = numbers({{"radius", 4}});
     EXPECT_EQ(shape.callee, "disc");
     EXPECT_EQ(shape.size.value()[0].evaluate(scope)[0], 9);
@@ -202,12 +202,12 @@ float4 op(float4 source, float4 soft, Stats stats, Table lut, float radius = 4) 
     EXPECT_EQ(shape.arguments[3].expression.value().evaluate(scope)[0], 8);
     EXPECT_EQ(shape.arguments[4].origin, Origin::Derived);
     EXPECT_EQ(shape.arguments[5].expression.value().evaluate(scope)[0], 3);
-    EXPECT_EQ(op.passes[1].kind, PassKind::Primitive);
-    EXPECT_TRUE(op.passes[1].arguments[0].black_edge);
-    EXPECT_FALSE(op.passes[1].arguments[1].black_edge);
+    EXPECT_EQ(op.stages[1].kind, StageKind::Primitive);
+    EXPECT_TRUE(op.stages[1].arguments[0].black_edge);
+    EXPECT_FALSE(op.stages[1].arguments[1].black_edge);
 
     std::vector<std::pair<Origin, int>> bound;
-    for (const Argument& argument : op.passes[3].arguments)
+    for (const Argument& argument : op.stages[3].arguments)
         bound.emplace_back(argument.origin, argument.index);
     using enum Origin;
     EXPECT_EQ(bound,
@@ -221,14 +221,14 @@ TEST(Stages, AnOperatorMayBeNamedLikeThePrimitiveThatItCalls)
 {
     const OpDefinition op = defined("#pragma opname dilate\n#pragma stage grown = dilate(source, 2)\nfloat4 "
                                     "dilate(float4 source, float4 grown) { return grown; }");
-    EXPECT_EQ(op.passes[0].kind, PassKind::Primitive);
+    EXPECT_EQ(op.stages[0].kind, StageKind::Primitive);
 }
 
 TEST(Stages, ExpressionsMayReadTheFilesConstants)
 {
     const OpDefinition op =
         defined("#define TILE 16\nconstexpr int size = 5;\n#pragma reach a TILE / 2 + size" + entry);
-    EXPECT_EQ(op.passes[0].arguments[1].reach.value().evaluate(numbers({{"size", 2}}))[0], 10)
+    EXPECT_EQ(op.stages[0].arguments[1].reach.value().evaluate(numbers({{"size", 2}}))[0], 10)
         << "a parameter hides a constant";
 }
 
@@ -242,7 +242,7 @@ float4 op(Image source, Image depth, float4 map, float k = 1) { return map; })")
     EXPECT_EQ(op.max_inputs, 2);
     EXPECT_EQ(op.parameters[1].name, "depth_layer");
     EXPECT_EQ(op.parameters[1].default_text, "depth.Z");
-    const std::vector<Argument>& arguments = op.passes[0].arguments;
+    const std::vector<Argument>& arguments = op.stages[0].arguments;
     EXPECT_EQ(std::tuple(arguments[0].index, arguments[0].layer_parameter, arguments[0].reach.has_value()),
               std::tuple(0, "", false));
     EXPECT_EQ(std::tuple(arguments[1].index, arguments[1].layer_parameter, arguments[1].reach.has_value()),

@@ -1,4 +1,4 @@
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "tests/pragma_parser/fuzz_target.h"
 #include "tests/pragma_parser/parsing.h"
 #include "tests/support/files.h"

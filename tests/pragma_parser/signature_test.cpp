@@ -20,7 +20,7 @@ TEST(Signature, DeclaresInputsThenParametersThenTheCommonOnes)
                 ElementsAre("gain", "on", "mask_channel", "invert_mask", "mix", "channels", "unpremult", "disable"));
     EXPECT_EQ(op.find_parameter("channels")->default_text, "rgba");
     std::vector<ArgumentKind> kinds;
-    for (const Argument& argument : op.passes.back().arguments)
+    for (const Argument& argument : op.stages.back().arguments)
         kinds.push_back(argument.kind);
     using enum ArgumentKind;
     EXPECT_THAT(kinds, ElementsAre(Color, Image, Pixel, Time, Value, Value));
@@ -113,7 +113,7 @@ void write(Image source, string file = "a \"b\"", object map = {"R": [1, 2]}, st
     EXPECT_EQ(node.parameters[0].default_text, "a \"b\"");
     EXPECT_EQ(node.parameters[1].default_text, R"({"R": [1, 2]})");
     EXPECT_EQ(node.inputs.at(2).label, "third");
-    EXPECT_THAT(node.passes, IsEmpty());
+    EXPECT_THAT(node.stages, IsEmpty());
     EXPECT_THAT(parse_declaration({"declaration", "void read();"}, CommonParameters::All).parameters, IsEmpty());
 }
 

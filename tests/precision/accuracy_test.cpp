@@ -1,5 +1,5 @@
 #include "cuda/devices.h"
-#include "host/precision/accuracy.h"
+#include "host/tools/precision/accuracy.h"
 #include "tests/support/comp.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "host/roto/edit.h"
+#include "host/nodes/roto/edit.h"
 
 #include <gtest/gtest.h>
 

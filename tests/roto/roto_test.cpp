@@ -1,5 +1,5 @@
-#include "host/base/error.h"
-#include "host/roto/shape.h"
+#include "host/core/base/error.h"
+#include "host/nodes/roto/shape.h"
 #include "tests/support/comp.h"
 
 #include <fmt/core.h>

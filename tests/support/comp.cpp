@@ -1,9 +1,9 @@
 #include "tests/support/comp.h"
 
 #include "cuda/devices.h"
-#include "host/base/error.h"
-#include "host/base/files.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/engine/evaluate/evaluator.h"
 
 #include <algorithm>
 #include <deque>

@@ -1,7 +1,7 @@
 // Rendering small graphs in tests, on every device.
 #pragma once
 
-#include "host/execute/renderer.h"
+#include "host/engine/execute/renderer.h"
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
 #include "tests/support/test_image.h"

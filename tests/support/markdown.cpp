@@ -1,6 +1,6 @@
 #include "tests/support/markdown.h"
 
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 
 #include <sstream>
 

@@ -1,7 +1,7 @@
 // Running the real `pragmatte` in tests.
 #pragma once
 
-#include "host/base/process.h"
+#include "host/core/base/process.h"
 
 #include <gtest/gtest.h>
 

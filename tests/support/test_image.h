@@ -1,7 +1,7 @@
 // Small images in double precision, for inputs and for references.
 #pragma once
 
-#include "host/image/box.h"
+#include "host/core/image/box.h"
 
 #include <gtest/gtest.h>
 

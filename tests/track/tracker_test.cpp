@@ -1,8 +1,8 @@
-#include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "host/graph/resolver.h"
-#include "host/track/export.h"
-#include "host/track/follow.h"
+#include "host/nodes/track/export.h"
+#include "host/nodes/track/follow.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
 

@@ -1,7 +1,7 @@
-#include "host/base/error.h"
-#include "host/base/files.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/engine/execute/dry_run.h"
 #include "host/graph/graph_file.h"
-#include "host/verify/rehearsal.h"
 #include "tests/support/comp.h"
 #include "tests/support/program.h"
 #include "tests/ui/editor_fixture.h"
@@ -244,7 +244,7 @@ TEST_F(Sessions, ARenderReportsItsEndItsFailureAndItsCancellation)
 TEST_F(Sessions, AfterTheGpuFailsTheWorkIsAutosavedAndRendersOnTheCpu)
 {
     const auto fail = [](const Program&) { throw DeviceError("an illegal memory access"); };
-    session.emplace(library_with(), std::make_shared<Engine>(open_rehearsal(DeviceKind::Cuda, fail)),
+    session.emplace(library_with(), std::make_shared<Engine>(open_dry_run(DeviceKind::Cuda, fail)),
                     SessionFiles{"", folder / "autosave"});
     editor().edit("Build", [&](Graph& graph) {
         graph = graph_of(

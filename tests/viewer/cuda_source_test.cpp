@@ -1,6 +1,6 @@
 #include "cuda/devices.h"
-#include "host/codegen/fused_kernel.h"
-#include "host/execute/execution.h"
+#include "host/engine/codegen/fused_kernel.h"
+#include "host/engine/execute/execution.h"
 #include "host/viewer/scopes.h"
 #include "tests/support/files.h"
 #include "tests/viewer/viewer_support.h"

@@ -1,4 +1,4 @@
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/viewer/probe.h"
 #include "host/viewer/route.h"
 #include "host/viewer/scopes.h"

@@ -1,7 +1,7 @@
 // What the viewer's tests share.
 #pragma once
 
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "host/viewer/bitmap.h"
 #include "host/viewer/view.h"
 #include "tests/support/comp.h"

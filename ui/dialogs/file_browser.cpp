@@ -1,7 +1,7 @@
 #include "ui/dialogs/file_browser.h"
 
-#include "host/base/files.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/files.h"
+#include "host/core/base/frame_range.h"
 #include "host/io/image_file.h"
 #include "ui/dialogs/modal.h"
 #include "ui/model/paths.h"

@@ -1,9 +1,9 @@
 #include "ui/dialogs/render_dialog.h"
 
-#include "host/base/error.h"
-#include "host/base/frame_range.h"
+#include "host/batch/write_output.h"
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
 #include "host/graph/resolver.h"
-#include "host/render/write_output.h"
 #include "ui/dialogs/modal.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "ui/model/actions.h"
 
-#include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "host/graph/literals.h"
 #include "ui/model/arrange.h"
 #include "ui/model/parameter_edits.h"

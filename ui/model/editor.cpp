@@ -1,7 +1,7 @@
 #include "ui/model/editor.h"
 
 #include "cuda/devices.h"
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/resolver.h"
 #include "ui/model/arrange.h"
 #include "ui/model/parameter_edits.h"

@@ -1,14 +1,14 @@
 // Everything that the panels share. They draw it and send it edits; tests drive it without a window.
 #pragma once
 
-#include "host/color/config.h"
-#include "host/evaluate/picture.h"
-#include "host/execute/renderer.h"
-#include "host/geometry/matrix.h"
+#include "host/engine/evaluate/picture.h"
+#include "host/engine/execute/renderer.h"
 #include "host/graph/group.h"
 #include "host/graph/library.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
+#include "host/nodes/color/config.h"
+#include "host/nodes/geometry/matrix.h"
 #include "ui/model/document.h"
 #include "ui/model/mailbox.h"
 #include "ui/model/requests.h"

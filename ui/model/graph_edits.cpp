@@ -1,6 +1,6 @@
 #include "ui/model/graph_edits.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/graph_file.h"
 #include "host/graph/links.h"
 #include "pragma_parser/characters.h"

@@ -1,9 +1,9 @@
 // Changes to a graph's structure. Each takes a graph that may already be faulty, and throws Error for what it refuses.
 #pragma once
 
-#include "host/geometry/matrix.h"
 #include "host/graph/library.h"
 #include "host/graph/wires.h"
+#include "host/nodes/geometry/matrix.h"
 
 #include <set>
 #include <string>

@@ -1,7 +1,7 @@
 #include "ui/model/graph_files.h"
 
-#include "host/base/error.h"
-#include "host/base/files.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
 #include "host/graph/graph_file.h"
 #include "ui/model/actions.h"
 #include "ui/model/arrange.h"

@@ -1,7 +1,7 @@
 #include "ui/model/group_actions.h"
 
-#include "host/base/error.h"
-#include "host/base/files.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
 #include "host/graph/group_edits.h"
 #include "host/graph/links.h"
 #include "ui/model/arrange.h"

@@ -1,7 +1,7 @@
 #include "ui/model/inspector.h"
 
-#include "host/base/error.h"
-#include "host/evaluate/evaluator.h"
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/evaluator.h"
 #include "host/graph/expansion.h"
 #include "host/graph/validate.h"
 #include "ui/model/graph_edits.h"

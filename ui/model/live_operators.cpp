@@ -1,9 +1,9 @@
 #include "ui/model/live_operators.h"
 
 #include "cuda/devices.h"
-#include "host/base/error.h"
-#include "host/verify/rehearsal.h"
-#include "host/verify/trial.h"
+#include "host/core/base/error.h"
+#include "host/engine/execute/dry_run.h"
+#include "host/tools/verify/trial.h"
 
 #include <fmt/format.h>
 
@@ -17,8 +17,8 @@ namespace {
 std::optional<std::string> compile_error(const OperatorHandle& op, const Library& library, Device& device)
 {
     try {
-        const auto rehearsal = open_rehearsal(device.kind(), [&](const Program& program) { device.load(program); });
-        TrialGraph({op}, library).render(*rehearsal, {Value::Object{}});
+        const auto dry_run = open_dry_run(device.kind(), [&](const Program& program) { device.load(program); });
+        TrialGraph({op}, library).render(*dry_run, {Value::Object{}});
     } catch (const NodeError& error) {
         return error.cause();
     } catch (const std::exception& error) {

@@ -1,6 +1,6 @@
 #include "ui/model/parameter_edits.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/parameters.h"
 
 #include <fmt/core.h>

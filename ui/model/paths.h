@@ -1,7 +1,7 @@
 // File paths as a graph states them: relative to its folder where they can be, so that a shot can be moved.
 #pragma once
 
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
 

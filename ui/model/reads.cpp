@@ -1,5 +1,5 @@
 // The actions that turn files into Reads.
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/io/image_file.h"
 #include "host/io/sequence.h"
 #include "ui/model/actions.h"

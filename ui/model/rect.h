@@ -1,7 +1,7 @@
 // An upright rectangle, with its edges.
 #pragma once
 
-#include "host/geometry/matrix.h"
+#include "host/nodes/geometry/matrix.h"
 
 namespace pragmatte {
 

@@ -1,7 +1,7 @@
 #include "ui/model/render_job.h"
 
-#include "host/base/error.h"
-#include "host/base/frame_range.h"
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
 
 #include <fmt/core.h>
 

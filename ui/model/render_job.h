@@ -1,7 +1,7 @@
 // Rendering Writes in the background, from the graph as it was when the job began.
 #pragma once
 
-#include "host/render/batch.h"
+#include "host/batch/batch.h"
 #include "ui/model/editor.h"
 #include "ui/model/worker.h"
 

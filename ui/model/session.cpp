@@ -1,6 +1,6 @@
 #include "ui/model/session.h"
 
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "ui/model/actions.h"
 
 #include <utility>

@@ -1,7 +1,7 @@
 #include "ui/model/settings.h"
 
-#include "host/base/error.h"
-#include "host/base/files.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 // What the editor remembers between sessions: splitters, recent files, the viewer's choices.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 
 #include <string>
 #include <string_view>

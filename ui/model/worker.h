@@ -1,7 +1,7 @@
 // A background thread for work of which only the newest matters.
 #pragma once
 
-#include "host/base/cancellation.h"
+#include "host/core/base/cancellation.h"
 
 #include <condition_variable>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "host/base/frame_range.h"
+#include "host/core/base/frame_range.h"
 #include "pragma_parser/characters.h"
 #include "ui/model/paths.h"
 #include "ui/properties/form_view.h"

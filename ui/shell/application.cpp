@@ -1,7 +1,7 @@
 #include "ui/shell/application.h"
 
-#include "host/base/files.h"
-#include "host/base/hash.h"
+#include "host/core/base/files.h"
+#include "host/core/base/hash.h"
 #include "ui/shell/workspace.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/landmarks.h"

@@ -1,6 +1,6 @@
 #include "ui/shell/window.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "pragma_parser/characters.h"
 #include "ui/widgets/theme.h"
 

@@ -2,7 +2,7 @@
 // writes each frame's landmarks and facts to that file; otherwise these calls do nothing.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 #include "ui/widgets/theme.h"
 
 #include <string_view>

@@ -1,7 +1,7 @@
 #include "ui/widgets/theme.h"
 
-#include "host/base/hash.h"
-#include "host/text/lettering.h"
+#include "host/core/base/hash.h"
+#include "host/nodes/text/lettering.h"
 
 #include <imgui_freetype.h>
 

@@ -1,5 +1,5 @@
 // Convolution on the CPU: directly for small kernels, and otherwise by FFT, with one line in each part of a vector.
-#include "host/kernels/primitives/fourier.cuh"
+#include "host/engine/primitives/kernels/fourier.cuh"
 #include "rows.cuh"
 
 namespace pragmatte::primitives {

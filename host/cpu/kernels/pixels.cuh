@@ -4,7 +4,7 @@
 #pragma once
 
 #include "host/cpu/kernels/interleave.cuh"
-#include "host/kernels/glue.cuh"
+#include "host/engine/codegen/kernels/glue.cuh"
 
 // A pixel reads only its own place in any span, so the iterations are independent.
 #ifdef __clang__

@@ -1,7 +1,7 @@
 // Rows of pixels, for the primitives on the CPU.
 #pragma once
 
-#include "host/kernels/primitives/pixels.cuh"
+#include "host/engine/primitives/kernels/pixels.cuh"
 
 namespace pragmatte::primitives {
 

@@ -1,5 +1,5 @@
 // Statistics and histograms on the CPU.
-#include "host/kernels/primitives/tally.cuh"
+#include "host/engine/primitives/kernels/tally.cuh"
 #include "rows.cuh"
 
 namespace pragmatte::primitives {

@@ -1,5 +1,5 @@
 // Box, dilate and erode on the CPU.
-#include "host/kernels/primitives/window.cuh"
+#include "host/engine/primitives/kernels/window.cuh"
 #include "rows.cuh"
 
 namespace pragmatte::primitives {

@@ -1,6 +1,6 @@
 #include "host/io/codecs/dpx_rows.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/io/simd.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "host/io/codecs/exr.h"
 
-#include "host/base/error.h"
-#include "host/base/parallel.h"
+#include "host/core/base/error.h"
+#include "host/core/base/parallel.h"
 #include "host/io/codecs/exr_metadata.h"
 #include "host/io/codecs/exr_names.h"
 

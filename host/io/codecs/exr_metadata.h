@@ -2,7 +2,7 @@
 // `exr/types` remembers how each was stored.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 
 #include <ImfForward.h>
 

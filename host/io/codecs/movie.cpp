@@ -1,7 +1,7 @@
 #include "host/io/codecs/movie.h"
 
-#include "host/base/error.h"
-#include "host/base/process.h"
+#include "host/core/base/error.h"
+#include "host/core/base/process.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "host/base/parallel.h"
+#include "host/core/base/parallel.h"
 #include "host/io/codecs/movie.h"
 #include "host/io/rows.h"
 

@@ -1,5 +1,5 @@
-#include "host/base/error.h"
-#include "host/base/process.h"
+#include "host/core/base/error.h"
+#include "host/core/base/process.h"
 #include "host/io/codecs/movie.h"
 
 #include <fmt/core.h>

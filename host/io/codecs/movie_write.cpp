@@ -1,4 +1,4 @@
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/io/codecs/movie.h"
 #include "host/io/piped_process.h"
 

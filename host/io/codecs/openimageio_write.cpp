@@ -1,4 +1,4 @@
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/io/codecs/openimageio.h"
 #include "host/io/file_sink.h"
 #include "host/io/rows.h"

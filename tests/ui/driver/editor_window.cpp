@@ -1,7 +1,7 @@
 #include "tests/ui/driver/editor_window.h"
 
-#include "host/base/files.h"
-#include "host/base/process.h"
+#include "host/core/base/files.h"
+#include "host/core/base/process.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 // returns once the editor has handled it, so no test waits for a time.
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 #include "tests/support/comp.h"
 #include "tests/ui/driver/screen.h"
 

@@ -1,6 +1,6 @@
 #include "ui/curves/model/curve_sheet.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/resolver.h"
 #include "ui/model/parameter_edits.h"
 

@@ -1,6 +1,6 @@
 #include "ui/dialogs/model/folder_view.h"
 
-#include "host/base/files.h"
+#include "host/core/base/files.h"
 #include "host/io/image_file.h"
 #include "ui/model/paths.h"
 

@@ -1,6 +1,6 @@
 #include "ui/graph/model/diagram.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/animation.h"
 #include "host/graph/links.h"
 #include "ui/model/actions.h"

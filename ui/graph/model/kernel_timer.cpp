@@ -1,6 +1,6 @@
 #include "ui/graph/model/kernel_timer.h"
 
-#include "host/evaluate/evaluator.h"
+#include "host/engine/evaluate/evaluator.h"
 
 #include <array>
 #include <utility>

@@ -1,8 +1,8 @@
 #include "ui/properties/model/node_form.h"
 
-#include "host/base/error.h"
-#include "host/base/files.h"
-#include "host/base/process.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/base/process.h"
 #include "host/graph/resolver.h"
 #include "ui/model/graph_edits.h"
 #include "ui/model/operator_search.h"

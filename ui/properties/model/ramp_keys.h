@@ -1,7 +1,7 @@
 // A ramp's keys under edit, and the two curves that operators read through them (ops/include/ramp.cuh).
 #pragma once
 
-#include "host/base/value.h"
+#include "host/core/base/value.h"
 #include "ui/model/rect.h"
 
 #include <span>

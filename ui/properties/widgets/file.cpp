@@ -1,4 +1,4 @@
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "ui/model/actions.h"
 #include "ui/properties/parameter_widget.h"
 

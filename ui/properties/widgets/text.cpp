@@ -1,5 +1,5 @@
 // Texts, and as JSON, the objects that have no widget of their own.
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "ui/properties/parameter_widget.h"
 
 namespace pragmatte {

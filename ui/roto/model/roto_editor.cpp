@@ -1,8 +1,8 @@
 #include "ui/roto/model/roto_editor.h"
 
-#include "host/base/error.h"
-#include "host/geometry/node_matrix.h"
-#include "host/track/export.h"
+#include "host/core/base/error.h"
+#include "host/nodes/geometry/node_matrix.h"
+#include "host/nodes/track/export.h"
 #include "ui/model/parameter_edits.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 // taken as they lie on the picture, with their shape's transform and feather applied.
 #pragma once
 
-#include "host/roto/edit.h"
+#include "host/nodes/roto/edit.h"
 #include "ui/model/editor.h"
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "ui/tracker/model/track_edits.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "ui/model/arrange.h"
 #include "ui/model/graph_edits.h"
 

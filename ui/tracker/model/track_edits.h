@@ -1,8 +1,8 @@
 // What the user does to a tracker's tracks by hand, at the editor's frame. Each is one step of undo.
 #pragma once
 
-#include "host/track/export.h"
-#include "host/track/tracks.h"
+#include "host/nodes/track/export.h"
+#include "host/nodes/track/tracks.h"
 #include "ui/model/editor.h"
 
 #include <functional>

@@ -1,6 +1,6 @@
 #include "ui/tracker/model/tracking.h"
 
-#include "host/base/error.h"
+#include "host/core/base/error.h"
 #include "host/graph/group.h"
 
 #include <fmt/core.h>

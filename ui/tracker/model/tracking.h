@@ -2,7 +2,7 @@
 // of undo.
 #pragma once
 
-#include "host/track/follow.h"
+#include "host/nodes/track/follow.h"
 #include "ui/model/editor.h"
 #include "ui/model/worker.h"
 

@@ -2,7 +2,7 @@
 // a node's handles belong.
 #pragma once
 
-#include "host/geometry/matrix.h"
+#include "host/nodes/geometry/matrix.h"
 #include "host/viewer/probe.h"
 #include "ui/model/editor.h"
 #include "ui/model/worker.h"

@@ -1,5 +1,5 @@
 // The four corners, and the edges between them, which move the whole quad.
-#include "host/geometry/node_matrix.h"
+#include "host/nodes/geometry/node_matrix.h"
 #include "ui/viewer/tool.h"
 #include "ui/widgets/controls.h"
 

@@ -1,4 +1,4 @@
-#include "host/geometry/node_matrix.h"
+#include "host/nodes/geometry/node_matrix.h"
 #include "ui/viewer/box_handles.h"
 #include "ui/viewer/tool.h"
 

@@ -1,6 +1,6 @@
 // A click on an object adds it to the matte list, or takes it out again.
-#include "host/cryptomatte/cryptomatte.h"
-#include "host/evaluate/evaluator.h"
+#include "host/engine/evaluate/evaluator.h"
+#include "host/nodes/cryptomatte/manifest.h"
 #include "ui/viewer/model/viewer.h"
 #include "ui/viewer/tool.h"
 #include "ui/widgets/controls.h"

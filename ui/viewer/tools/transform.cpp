@@ -1,6 +1,6 @@
 // A ring around the pivot. Inside it moves the picture, or with Ctrl only the pivot; the ring scales, its squares scale
 // one axis, the arm turns and the diamond skews.
-#include "host/geometry/node_matrix.h"
+#include "host/nodes/geometry/node_matrix.h"
 #include "ui/viewer/tool.h"
 
 #include <cmath>

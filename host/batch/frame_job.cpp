@@ -1,0 +1,205 @@
+#include "host/batch/frame_job.h"
+
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+namespace pragmatte {
+namespace {
+
+/// By how much computing shared stages whole may multiply a frame's memory, and so its work.
+constexpr std::size_t most_growth = 16;
+
+bool is_computed_whole(const Stage& stage)
+{
+    const Task* task = std::get_if<Task>(&stage.work);
+    return task && task->extent == Extent::Whole;
+}
+
+/// Keeps a promise at the latest when it goes.
+class Signal {
+public:
+    explicit Signal(std::promise<void> promise) : promise_(std::move(promise)) {}
+    ~Signal() { give(); }
+    Signal(const Signal&) = delete;
+    Signal& operator=(const Signal&) = delete;
+
+    void give()
+    {
+        if (promise_)
+            promise_->set_value();
+        promise_.reset();
+    }
+
+private:
+    std::optional<std::promise<void>> promise_;
+};
+
+} // namespace
+
+FrameJob::FrameJob(PassContext& pass, int frame)
+    : pass_(pass), evaluator_(pass.graph, pass.library), stages_(evaluator_.stages()), report_{frame},
+      computed_(computing_.get_future())
+{
+    for (const ScheduledWrite& write : pass.writes)
+        if (std::binary_search(write.frames.begin(), write.frames.end(), frame))
+            prepare(write);
+    for (const NodeWarning& warning : evaluator_.warnings())
+        report_.warnings.emplace_back(NodeError(warning.node, warning.message).what());
+    options_ = {.fusion = pass.options.fusion, .keep = Keep::Nothing, .cancellation = pass.options.cancellation};
+    if (!outputs_.empty())
+        strips_ = choose_strips(pass.renderer, stages_, outputs_, options_);
+}
+
+FrameJob::~FrameJob()
+{
+    if (finished_.valid())
+        finished_.wait();
+}
+
+void FrameJob::prepare(const ScheduledWrite& write)
+{
+    const auto movie = pass_.movies.find(write.node);
+    File file{&write, movie == pass_.movies.end() ? nullptr : &movie->second};
+    if (std::string path = write.file.path(report_.frame); pass_.options.skip_existing && file_has_content(path)) {
+        if (completes(file))
+            report_.skipped.push_back(std::move(path));
+        return;
+    }
+    try {
+        outputs_.push_back(add_write_output(evaluator_, write.node, report_.frame));
+        files_.push_back(std::move(file));
+    } catch (const Error& problem) {
+        fail(file, problem.what());
+        if (file.movie)
+            spoiled_.push_back(file.movie);
+    }
+}
+
+void FrameJob::share(std::vector<bool> is_shared)
+{
+    if (strips_.count != 1) {
+        options_.needed_again = [this](StageId stage) { return is_computed_whole(stages_[stage]); };
+        return;
+    }
+    if (std::find(is_shared.begin(), is_shared.end(), true) == is_shared.end())
+        return;
+    options_.needed_again = [is_shared = std::move(is_shared)](StageId stage) { return is_shared[stage]; };
+    // Another frame may need another region, as in a pan over a still.
+    options_.computed_whole = options_.needed_again;
+    const std::size_t peak = pass_.renderer.peak_bytes(stages_, strips_.targets(outputs_, 0), options_);
+    if (peak <= working_share(pass_.renderer.memory_budget()) && peak <= most_growth * strips_.peak_bytes)
+        strips_.peak_bytes = peak;
+    else
+        options_.computed_whole = nullptr;
+}
+
+void FrameJob::start(ThreadPool& threads, Start start)
+{
+    // The thread lets go of the earlier frames' futures, which would otherwise chain up over the whole batch.
+    finished_ = threads.start(
+        std::packaged_task<void()>([this, start = std::move(start)]() mutable { run(Start(std::move(start))); }));
+}
+
+void FrameJob::run(const Start& start)
+{
+    const auto began = std::chrono::steady_clock::now();
+    try {
+        render(start);
+    } catch (const Error& problem) {
+        for (File& file : files_)
+            fail(file, problem.what());
+    }
+    if (!pass_.movies.empty() && start.previous.valid())
+        start.previous.get();
+    for (File& file : files_) {
+        try {
+            if (!file.failed && completes(file) && file.writer())
+                file.writer()->finish();
+        } catch (const Error& problem) {
+            fail(file, NodeError(file.write->node, problem.what()).what());
+        }
+        if (file.failed && file.movie)
+            spoiled_.push_back(file.movie);
+    }
+    for (Movie* movie : spoiled_)
+        *movie = {nullptr, true};
+    seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
+
+void FrameJob::render(const Start& start)
+{
+    Signal computed(std::move(computing_));
+    for (const std::shared_future<void>& earlier : start.computed_first)
+        earlier.wait();
+    for (int index = 0; index < strips_.count; ++index) {
+        const std::vector<Raster> rasters = pass_.renderer.render(stages_, strips_.targets(outputs_, index), options_);
+        if (index + 1 == strips_.count)
+            computed.give();
+        std::size_t used = 0;
+        for (std::size_t output = 0; output < outputs_.size(); ++output) {
+            if (files_[output].movie && start.previous.valid())
+                start.previous.get();
+            const std::size_t count = outputs_[output].targets.size();
+            write_strip(output, std::span(rasters).subspan(used, count), strips_.box(outputs_[output], index));
+            used += count;
+        }
+    }
+}
+
+void FrameJob::write_strip(std::size_t index, std::span<const Raster> rasters, const Box& strip)
+{
+    File& file = files_[index];
+    const OutputSpec& spec = outputs_[index].spec;
+    if (strip.empty() || file.failed || (file.movie && file.movie->abandoned))
+        return;
+    std::vector<PixelBlock> blocks;
+    blocks.reserve(rasters.size());
+    for (const Raster& raster : rasters)
+        blocks.push_back({raster.box, raster.type, raster.components, raster.buffer->on_host(Access::Read)});
+    try {
+        if (!file.writer())
+            file.writer() = std::make_unique<ImageWriter>(spec);
+        if (const Box& box = file.writer()->spec().box; box != spec.box)
+            throw Error(fmt::format("the movie \"{}\" is {} x {}, but this frame is {} x {}", spec.path, box.width(),
+                                    box.height(), spec.box.width(), spec.box.height()));
+        file.writer()->write(blocks, strip, pass_.options.cancellation);
+    } catch (const Error& problem) {
+        fail(file, NodeError(file.write->node, problem.what()).what());
+    }
+}
+
+void FrameJob::fail(File& file, const std::string& message)
+{
+    file.failed = true;
+    file.image.reset();
+    if (std::find(report_.errors.begin(), report_.errors.end(), message) == report_.errors.end())
+        report_.errors.push_back(message);
+}
+
+FrameReport FrameJob::conclude()
+{
+    finished_.get();
+    // Ctrl-C reaches a movie's encoder too, and what it leaves is neither a file nor a failure.
+    pass_.options.cancellation.check();
+    for (std::size_t index = 0; index < files_.size(); ++index) {
+        File& file = files_[index];
+        try {
+            if (file.failed || !completes(file) || !file.writer())
+                continue;
+            file.writer()->commit();
+            report_.written.push_back({outputs_[index].spec.path, seconds_});
+        } catch (const Error& problem) {
+            fail(file, NodeError(file.write->node, problem.what()).what());
+        }
+    }
+    report_.was_skipped = files_.empty() && report_.errors.empty();
+    return report_;
+}
+
+} // namespace pragmatte

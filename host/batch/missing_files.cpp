@@ -1,0 +1,176 @@
+#include "host/batch/missing_files.h"
+
+#include "host/batch/passes.h"
+#include "host/batch/write_output.h"
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
+#include "host/engine/evaluate/node_context.h"
+#include "host/graph/expansion.h"
+#include "host/nodes/files/clip.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace pragmatte {
+namespace {
+
+/// A node, and a time at which it is needed.
+using Use = std::pair<std::string, double>;
+
+/// Follows the same requests as evaluation does, so that time nodes and switches count, but opens no image.
+class Survey {
+public:
+    Survey(const Graph& graph, const Library& library) : graph_(graph), library_(library), project_(read_project(graph))
+    {
+    }
+
+    void expect(const ScheduledWrite& write)
+    {
+        written_.insert(real_place(write.file.text()));
+        for (const int frame : write.frames)
+            written_.insert(real_place(write.file.path(frame)));
+    }
+
+    void visit(std::vector<Use> waiting)
+    {
+        ParameterResolver resolver(graph_, library_);
+        std::set<Use> seen;
+        while (!waiting.empty()) {
+            const Use use = std::move(waiting.back());
+            waiting.pop_back();
+            if (use.first.empty() || !seen.insert(use).second)
+                continue;
+            check_room_for_picture(use.first, seen.size() - 1);
+            naming_node(use.first, [&] { visit(use.first, use.second, resolver, waiting); });
+        }
+    }
+
+    std::vector<MissingFile> result() const
+    {
+        std::vector<MissingFile> files;
+        files.reserve(missing_.size());
+        for (const auto& [key, frames] : missing_)
+            files.push_back({key.first, key.second, {frames.begin(), frames.end()}});
+        return files;
+    }
+
+private:
+    void visit(const std::string& name, double time, ParameterResolver& resolver, std::vector<Use>& waiting)
+    {
+        const Node& node = find_node(graph_, name);
+        const Parameters parameters = resolver.resolve(name, time);
+        const auto need = [&](std::size_t input, double when) {
+            if (input < node.inputs.size())
+                waiting.emplace_back(node.inputs[input], when);
+        };
+        if (parameters.has("disable") && parameters.flag("disable"))
+            return need(0, time);
+        look_for_files(name, node, parameters, time, resolver);
+
+        waiting.emplace_back(node.mask, time);
+        if (const NativeNode* native = library_.get(node.op)->native; native && native->request) {
+            StageGraph unused;
+            const auto parameters_at = [&](double when) { return resolver.resolve(name, when); };
+            for (const InputRequest& request :
+                 native->request({name, node, project_, time, 1, parameters, parameters_at, unused, nullptr,
+                                  [](const std::string&) {}}))
+                need(request.input, request.time);
+        } else {
+            for (std::size_t input = 0; input < node.inputs.size(); ++input)
+                need(input, time);
+        }
+    }
+
+    void look_for_files(const std::string& name, const Node& node, const Parameters& parameters, double time,
+                        ParameterResolver& resolver)
+    {
+        if (node.op != "read") {
+            for (const std::string& path : files_read_by(name, node, library_, project_, resolver, std::array{time}))
+                if (is_missing(path))
+                    missing_[{name, path}];
+            return;
+        }
+        const Clip clip(parameters, project_);
+        // Where such a clip ends is not known until it has been written.
+        if (written_.contains(real_place(clip.pattern().text())))
+            return;
+        if (const ClipFrame at = clip.at(time); !at.black && is_missing(at.path)) {
+            std::set<int>& frames = missing_[{name, clip.pattern().text()}];
+            if (clip.pattern().is_sequence())
+                frames.insert(at.frame);
+        }
+    }
+
+    bool is_missing(const std::string& path) const
+    {
+        return !file_exists(path) && !written_.contains(real_place(path));
+    }
+
+    const Graph& graph_;
+    const Library& library_;
+    Project project_;
+    std::set<std::string> written_;
+    std::map<std::pair<std::string, std::string>, std::set<int>> missing_;
+};
+
+/// The nodes that feed no other, Writes aside.
+std::vector<std::string> loose_ends(const Graph& graph)
+{
+    std::set<std::string_view> used;
+    for (const auto& [name, node] : graph.nodes) {
+        used.insert(node.inputs.begin(), node.inputs.end());
+        used.insert(node.mask);
+    }
+    std::vector<std::string> ends;
+    for (const auto& [name, node] : graph.nodes)
+        if (!used.contains(name) && node.op != "write")
+            ends.push_back(name);
+    return ends;
+}
+
+} // namespace
+
+std::set<std::string> files_read_by(const std::string& name, const Node& node, const Library& library,
+                                    const Project& project, ParameterResolver& resolver, std::span<const double> times)
+{
+    std::set<std::string> paths;
+    const OperatorHandle op = library.find(node.op);
+    if (!op || node.op == "write")
+        return paths;
+    for (const ParameterDefinition& parameter : op->definition.parameters) {
+        if (parameter.type != ValueType::String || !parameter.has(Hint::File))
+            continue;
+        for (const double time : may_vary(node, parameter.name) || times.empty() ? times : times.first(1))
+            if (const std::string text = resolver.resolve(name, parameter.name, time).text; !text.empty())
+                paths.insert(naming_node(name, [&] { return project.resolve_path(text); }));
+    }
+    return paths;
+}
+
+std::vector<MissingFile> missing_files(const Graph& graph, const Library& library, std::span<const int> frames)
+{
+    const std::vector<int> sorted = in_order({frames.begin(), frames.end()});
+    const Expansion expanded(graph, library);
+    Survey survey(expanded.graph(), expanded.library());
+    std::vector<ScheduledWrite> writes;
+    for (const std::string& name : active_writes(graph, library))
+        if (auto write = schedule_write(expanded.graph(), expanded.library(), name, sorted)) {
+            survey.expect(*write);
+            writes.push_back(std::move(*write));
+        }
+    const std::vector<std::string> ends = loose_ends(expanded.graph());
+    for (const int frame : sorted) {
+        std::vector<Use> roots;
+        roots.reserve(ends.size() + writes.size());
+        for (const std::string& name : ends)
+            roots.emplace_back(name, frame);
+        for (const ScheduledWrite& write : writes)
+            if (std::binary_search(write.frames.begin(), write.frames.end(), frame))
+                roots.emplace_back(write.node, frame);
+        survey.visit(std::move(roots));
+    }
+    return survey.result();
+}
+
+} // namespace pragmatte

@@ -1,0 +1,183 @@
+#include "host/batch/write_output.h"
+
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/channel_choice.h"
+#include "host/graph/expansion.h"
+#include "host/graph/resolver.h"
+#include "host/io/sequence.h"
+#include "host/nodes/cryptomatte/manifest.h"
+#include "host/nodes/files/file_color.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pragmatte {
+namespace {
+
+/// Values that rounding would make useless.
+bool is_exact_data(const Picture& picture, std::string_view layer)
+{
+    return layer == "depth" || layer.ends_with(".depth") || holds_cryptomatte_ids(picture, layer);
+}
+
+/// PXR24 rounds floats, B44 halves, and DWA whatever is named like a colour.
+bool is_lossy(std::string_view compression, const OutputChannel& channel)
+{
+    if (compression.starts_with("dwa"))
+        return !channel.name.ends_with(".Z");
+    return channel.type == PixelType::Float ? compression == "pxr24" : compression.starts_with("b44");
+}
+
+int chosen_count(const ChosenGroup& chosen)
+{
+    return static_cast<int>(std::count(chosen.chosen.begin(), chosen.chosen.end(), true));
+}
+
+int first_chosen(const ChosenGroup& chosen)
+{
+    return static_cast<int>(std::find(chosen.chosen.begin(), chosen.chosen.end(), true) - chosen.chosen.begin());
+}
+
+std::vector<ChosenGroup> groups_to_write(const std::string& choice, const Picture& picture)
+{
+    const Picture* const pictures[] = {&picture};
+    std::vector<ChosenGroup> groups =
+        choose_channels(choice == "all" && picture.channels.empty() ? "rgba" : choice, pictures);
+    for (ChosenGroup& each : groups)
+        for (int place = 0; place < 4; ++place) {
+            const std::string& name = each.group.channels[place];
+            each.chosen[place] = each.chosen[place] && !name.empty() &&
+                                 (choice != "all" || picture.channels.empty() || picture.channels.contains(name));
+        }
+    std::erase_if(groups, [](const ChosenGroup& each) { return chosen_count(each) == 0; });
+    if (groups.empty())
+        throw Error(fmt::format("channels \"{}\" leaves nothing to write", choice));
+    return groups;
+}
+
+void add_block(const NodeContext& context, const Picture& picture, const ChosenGroup& chosen, PixelType type,
+               WriteOutput& output)
+{
+    const bool is_lone = chosen_count(chosen) == 1;
+    Pack pack;
+    for (int place = 0; place < 4; ++place)
+        if (chosen.chosen[place]) {
+            const int component = is_lone ? 0 : place;
+            pack[component] = picture.channel(chosen.group.channels[place]);
+            output.spec.channels.push_back(
+                {chosen.group.channels[place], type, static_cast<int>(output.targets.size()), component});
+        }
+    const Box& box = output.spec.box;
+    output.targets.push_back({context.stages.add_copy(context.name, pack, box, type, is_lone ? 1 : 4), box});
+}
+
+FileColor color_of(const Parameters& parameters, const FileLayout& layout, bool with_alpha)
+{
+    return {parameters.text("colorspace"), layout.encoding, with_alpha ? layout.alpha : AlphaMode::AsIs,
+            parameters.text("display"), parameters.text("view")};
+}
+
+void add_layers(const NodeContext& context, const Picture& input, const std::vector<ChosenGroup>& groups,
+                WriteOutput& output)
+{
+    OutputSpec& spec = output.spec;
+    const Picture picture = encode_color(context, input, color_of(context.parameters, spec.layout, true));
+    spec.metadata = picture.metadata;
+    spec.box = input.box.empty() ? Box{0, 0, 1, 1} : input.box;
+    for (const ChosenGroup& chosen : groups) {
+        const bool is_exact = is_exact_data(picture, chosen.group.layer);
+        const bool is_float = is_exact && context.parameters.text("datatype") == "auto";
+        add_block(context, picture, chosen, is_float ? PixelType::Float : spec.layout.type, output);
+        if (std::string& compression = spec.layout.settings.compression;
+            is_exact && is_lossy(compression, spec.channels.back())) {
+            context.warn(
+                fmt::format("{} would damage the layer {}, so the file uses zip", compression, chosen.group.layer));
+            compression = "zip";
+        }
+    }
+}
+
+/// One layer as the R, G, B and A of a file that has no others. A lone channel is grey, and is data under `auto`.
+void add_color(const NodeContext& context, const Picture& input, const ChosenGroup& chosen, bool with_alpha,
+               WriteOutput& output)
+{
+    const bool is_lone = chosen_count(chosen) == 1;
+    const ChannelGroup rgba = rgba_group();
+    Picture picture{input.format, input.box, {}, input.metadata};
+    for (int place = 0; place < (with_alpha ? 4 : 3); ++place)
+        if (const int from = is_lone ? first_chosen(chosen) : place; chosen.chosen[from])
+            if (const Channel channel = input.channel(chosen.group.channels[from]); channel.stage != no_stage)
+                picture.channels[rgba.channels[place]] = channel;
+
+    FileColor color = color_of(context.parameters, output.spec.layout, with_alpha);
+    if (is_lone && color.colorspace == "auto")
+        color.colorspace = "raw";
+    picture = encode_color(context, picture, color);
+    output.spec.metadata = picture.metadata;
+    output.spec.box = input.format.box();
+    add_block(context, picture, {rgba, {true, true, true, with_alpha}}, output.spec.layout.type, output);
+}
+
+WriteOutput output_of(const NodeContext& context, const Picture& input, int frame)
+{
+    const Parameters& parameters = context.parameters;
+    if (!input.connected)
+        throw Error("its input is not connected");
+    if (parameters.text("file").empty())
+        throw Error("no file is set");
+    const std::string& choice = parameters.text("channels");
+    const std::vector<ChosenGroup> groups = groups_to_write(choice, input);
+    const ChosenGroup& first = groups.front();
+    // Colour that has no alpha would be invisible with an alpha of 0.
+    const bool has_alpha = first.chosen[3] && chosen_count(first) > 1 &&
+                           (input.channels.contains(first.group.channels[3]) || input.channels.empty());
+
+    WriteOutput output;
+    OutputSpec& spec = output.spec;
+    spec.path = FramePattern(context.project.resolve_path(parameters.text("file"))).path(frame);
+    const FileSettings settings{parameters.text("datatype"), parameters.text("compression"), parameters.text("codec"),
+                                parameters.integer("quality")};
+    spec.layout = file_layout(spec.path, settings, has_alpha);
+    spec.format = input.format;
+    spec.fps = context.project.fps;
+    if (spec.layout.holds_layers)
+        add_layers(context, input, groups, output);
+    else if (groups.size() == 1 || choice == "all")
+        add_color(context, input, first, has_alpha && spec.layout.holds_alpha, output);
+    else
+        throw Error(fmt::format("\"{}\" holds one layer, and channels names more; use EXR", spec.path));
+    return output;
+}
+
+} // namespace
+
+WriteOutput add_write_output(Evaluator& evaluator, const std::string& write, int frame)
+{
+    const Picture& input = evaluator.input(write, 0, frame);
+    WriteOutput output;
+    evaluator.with_context(write, frame,
+                           [&](const NodeContext& context) { output = output_of(context, input, frame); });
+    return output;
+}
+
+std::vector<std::string> active_writes(const Graph& graph, const Library& library)
+{
+    ParameterResolver resolver(graph, library);
+    const int frame = read_project(graph).first_frame;
+    std::vector<std::pair<double, std::string>> ordered;
+    for (const auto& [name, node] : resolver.expansion().graph().nodes) {
+        // An animated `disable` is for the batch to decide, frame by frame.
+        if (node.op == "write" &&
+            (may_vary(node, "disable") || resolver.resolve(name, "disable", frame).numbers.front() == 0))
+            ordered.emplace_back(resolver.resolve(name, "order", frame).numbers.front(), name);
+    }
+    std::sort(ordered.begin(), ordered.end());
+    std::vector<std::string> names;
+    names.reserve(ordered.size());
+    for (auto& [order, name] : ordered)
+        names.push_back(std::move(name));
+    return names;
+}
+
+} // namespace pragmatte

@@ -1,0 +1,70 @@
+#include "host/core/base/process.h"
+
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/base/memory_file.h"
+
+#include <fmt/core.h>
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <sstream>
+#include <system_error>
+
+namespace pragmatte {
+
+int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int stream = 0; stream < 3; ++stream)
+        posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
+
+    std::vector<char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (const std::string& word : command)
+        arguments.push_back(const_cast<char*>(word.c_str()));
+    arguments.push_back(nullptr);
+
+    pid_t child = 0;
+    const int problem = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (problem != 0)
+        throw Error(fmt::format("cannot run {}: {}", command[0], std::generic_category().message(problem)));
+    return child;
+}
+
+int wait_for_process(int child)
+{
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return 128 + SIGCHLD;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+ProcessResult run_process(const std::vector<std::string>& command, std::string_view input)
+{
+    // Files in memory, unlike pipes, never fill up, so nothing has to read while the program runs.
+    const MemoryFile streams[] = {MemoryFile(input), MemoryFile(), MemoryFile()};
+    const int status = wait_for_process(
+        start_process(command, {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}));
+    return {status, read_file(streams[1].path()), read_file(streams[2].path())};
+}
+
+std::optional<std::string> find_program(const std::string& name)
+{
+    if (name.find('/') != std::string::npos)
+        return access(name.c_str(), X_OK) == 0 ? std::optional(name) : std::nullopt;
+    std::istringstream folders(environment("PATH").value_or("/usr/bin:/bin"));
+    for (std::string folder; std::getline(folders, folder, ':');)
+        if (std::string path = fmt::format("{}/{}", folder, name); access(path.c_str(), X_OK) == 0)
+            return path;
+    return std::nullopt;
+}
+
+} // namespace pragmatte

@@ -1,0 +1,140 @@
+#include "host/engine/codegen/argument_block.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace pragmatte {
+namespace {
+
+/// `Format` in ops/include/pixel.cuh.
+struct FormatArgument {
+    int width;
+    int height;
+    float aspect;
+};
+
+int to_integer(double value)
+{
+    using Limits = std::numeric_limits<int>;
+    return std::isnan(value) ? 0 : static_cast<int>(std::clamp<double>(value, Limits::min(), Limits::max()));
+}
+
+std::size_t round_up(std::size_t size, std::size_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+} // namespace
+
+template <class T>
+std::string ArgumentBlock::add_field(std::string_view type, std::span<const T> values)
+{
+    bytes_.resize(round_up(bytes_.size(), alignof(T)));
+    const auto bytes = std::as_bytes(values);
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    fields_ += fmt::format("    {} _{};\n", type, field_count_);
+    return fmt::format("a._{}", field_count_++);
+}
+
+std::string ArgumentBlock::add(int value)
+{
+    return add_field<int>("int", {&value, 1});
+}
+
+std::string ArgumentBlock::add(double value)
+{
+    const auto narrowed = static_cast<float>(value);
+    return add_field<float>("float", {&narrowed, 1});
+}
+
+std::string ArgumentBlock::add(const Box& box)
+{
+    return add_field<Box>("Box", {&box, 1});
+}
+
+std::string ArgumentBlock::add_pointer(const void* pointer)
+{
+    return add_field<const void*>("const void*", {&pointer, 1});
+}
+
+std::string ArgumentBlock::add_format(const Format& format)
+{
+    const FormatArgument argument{format.width, format.height, static_cast<float>(format.pixel_aspect)};
+    return add_field<FormatArgument>("Format", {&argument, 1});
+}
+
+std::string ArgumentBlock::add_storage(StageId stage)
+{
+    const RasterArgument unbound;
+    std::string name = add_field<RasterArgument>("Storage", {&unbound, 1});
+    bindings_.push_back({stage, bytes_.size() - sizeof unbound});
+    return name;
+}
+
+std::string ArgumentBlock::add_choice(int value)
+{
+    return specialization_ == Specialization::Generic ? add(value) : std::to_string(value);
+}
+
+std::string ArgumentBlock::add_choice(PixelType type)
+{
+    constexpr const char* names[] = {"PixelType::Float", "PixelType::Half", "PixelType::Uint8", "PixelType::Uint16"};
+    const int number = static_cast<int>(type);
+    return specialization_ == Specialization::Generic ? fmt::format("PixelType({})", add(number)) : names[number];
+}
+
+std::string ArgumentBlock::add_numbers(const NumberOperand& operand)
+{
+    if (operand.type == ValueType::Int || operand.type == ValueType::Bool) {
+        const double number = operand.numbers.front();
+        const int value = operand.type == ValueType::Bool ? number != 0 : to_integer(number);
+        return operand.compiled_in ? add_choice(value) : add(value);
+    }
+    const std::vector<float> floats(operand.numbers.begin(), operand.numbers.end());
+    if (operand.type == ValueType::FloatArray)
+        return add_field<float>(fmt::format("glue::Floats<{}>", floats.size()), floats) + ".copy()";
+    return add_field<float>(floats.size() == 1 ? "float" : fmt::format("float{}", floats.size()), floats);
+}
+
+std::string ArgumentBlock::add_operand(const Operand& operand, const StageGraph& stages)
+{
+    // Each field is added in a statement of its own, as the order of a call's arguments is up to the compiler.
+    if (const auto* image = std::get_if<ImageOperand>(&operand)) {
+        std::string text = "Image({" + add_storage(image->stage);
+        text += ", " + add(image->box);
+        text += ", " + add(image->edges.limits(image->box));
+        text += ", " + add_format(image->format);
+        return text + "}, " + add_choice(stages[image->stage].type) + ")";
+    }
+    if (const auto* pixel = std::get_if<PixelOperand>(&operand)) {
+        const std::string format = add_format(pixel->format);
+        return fmt::format("Pixel(x, y, {}, {})", format, add(pixel->scale));
+    }
+    if (const auto* table = std::get_if<TableOperand>(&operand))
+        return fmt::format("glue::table<{}>({})", table->type_name, add_storage(table->stage));
+    if (const auto* time = std::get_if<TimeOperand>(&operand))
+        return fmt::format("Time{{{}}}", add(time->frame));
+    return add_numbers(std::get<NumberOperand>(operand));
+}
+
+std::string ArgumentBlock::declaration() const
+{
+    return fmt::format("struct alignas(8) Arguments {{\n{}}};\n", fields_);
+}
+
+std::vector<std::byte> ArgumentBlock::bind(const std::function<RasterArgument(StageId)>& raster) const
+{
+    std::vector<std::byte> bytes = bytes_;
+    bytes.resize(round_up(bytes.size(), 8));
+    for (const Binding& binding : bindings_) {
+        const RasterArgument argument = raster(binding.stage);
+        std::memcpy(bytes.data() + binding.offset, &argument, sizeof argument);
+    }
+    return bytes;
+}
+
+} // namespace pragmatte

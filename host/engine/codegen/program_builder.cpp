@@ -1,0 +1,84 @@
+#include "host/engine/codegen/program_builder.h"
+
+#include "host/core/device/kernel_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pragmatte {
+namespace {
+
+std::string_view namespace_of(Precision precision)
+{
+    constexpr std::string_view names[] = {"low", "medium", "high"};
+    return names[static_cast<int>(precision)];
+}
+
+/// The first error: those after it mostly follow from it.
+std::string explain(const std::string& log, const std::vector<const PreparedSource*>& sources)
+{
+    for (const Diagnostic& diagnostic : read_compiler_log(log, sources))
+        if (diagnostic.severity == Severity::Error)
+            return to_string(diagnostic);
+    return log;
+}
+
+} // namespace
+
+std::string ProgramBuilder::add(const Call& call)
+{
+    const Instance instance{call.op, call.precision, call.connected};
+    const std::size_t number = std::ranges::find(instances_, instance) - instances_.begin();
+    if (number == instances_.size())
+        instances_.push_back(instance);
+    return fmt::format("{}::op_{}::{}", namespace_of(call.precision), number, call.function);
+}
+
+std::string ProgramBuilder::source_of(const Instance& instance, std::size_t number)
+{
+    // The unnamed namespace lets the compiler drop every function once it is inlined.
+    std::string text =
+        fmt::format("#line 1 \"generated\"\nnamespace pragmatte::{} {{ namespace {{ namespace op_{} {{\n",
+                    namespace_of(instance.precision), number);
+    const auto& inputs = instance.op->definition.inputs;
+    for (std::size_t i = 0; i < inputs.size() && instance.op->source.uses_connected; ++i)
+        text +=
+            fmt::format("constexpr bool host_connected_{} = {};\n", inputs[i].name, (instance.connected >> i & 1) != 0);
+    if (instance.op->source.works_ahead)
+        text += "using Pixel = glue::PixelWithNotes;\n";
+    return text + "PRAGMATTE_BEGIN_OPERATOR\n" + instance.op->source.text + "\nPRAGMATTE_END_OPERATOR\n}}}\n";
+}
+
+Program ProgramBuilder::finish(std::string body, FloatMode float_mode) const
+{
+    std::vector<std::string> resources{"ops/include/common.cuh"};
+    for (const Precision level : {Precision::Low, Precision::Medium, Precision::High})
+        if (std::ranges::count(instances_, level, &Instance::precision) > 0)
+            resources.push_back(fmt::format("ops/include/maths_{}.cuh", namespace_of(level)));
+    resources.emplace_back("host/engine/codegen/kernels/glue.cuh");
+    resources.insert(resources.end(), headers_.begin(), headers_.end());
+    const KernelFile& prelude = kernel_files(resources);
+
+    Hasher key;
+    key.add(prelude.hash).add(float_mode).add(body);
+    for (const Instance& instance : instances_)
+        key.add(instance.op->hash).add(instance.op->file).add(instance.precision).add(instance.connected);
+
+    const auto source = [&prelude, float_mode, instances = instances_, body = std::move(body)] {
+        std::string text = float_mode_macro(float_mode) + prelude.text;
+        for (std::size_t number = 0; number < instances.size(); ++number)
+            text += source_of(instances[number], number);
+        return fmt::format("{}#line 1 \"generated\"\nnamespace pragmatte {{\n{}}}\n", text, body);
+    };
+    const auto explain_log = [instances = instances_](const std::string& log) {
+        std::vector<const PreparedSource*> sources;
+        sources.reserve(instances.size());
+        for (const Instance& instance : instances)
+            sources.push_back(&instance.op->source);
+        return explain(log, sources);
+    };
+    return {key.finish(), float_mode, source, explain_log};
+}
+
+} // namespace pragmatte

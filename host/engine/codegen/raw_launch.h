@@ -1,0 +1,37 @@
+// The generated entry around an author's `__global__` kernel: the same source for both back ends.
+#pragma once
+
+#include "host/core/device/device.h"
+#include "host/engine/codegen/argument_block.h"
+
+#include <array>
+#include <functional>
+#include <optional>
+
+namespace pragmatte {
+
+/// The threads of a launch: one for each pixel of `grid`, rounded up to whole blocks.
+struct RawShape {
+    Box grid;
+    std::optional<std::array<int, 2>> block_size;
+    double shared_bytes = 0;
+};
+
+class RawLaunch {
+public:
+    /// An Output is a TableOperand of that type. Throws Error for a shape that a GPU could not launch, on any device.
+    RawLaunch(const StageGraph& stages, const Call& call, const RawShape& shape);
+
+    const Program& program() const { return program_; }
+
+    /// `raster` gives the pixels of each stage that an operand names.
+    void run(Device& device, const std::function<RasterArgument(StageId)>& raster,
+             const Cancellation* cancellation = nullptr) const;
+
+private:
+    ArgumentBlock arguments_;
+    Launch launch_;
+    Program program_;
+};
+
+} // namespace pragmatte

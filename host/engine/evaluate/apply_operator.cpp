@@ -1,0 +1,186 @@
+#include "host/engine/evaluate/apply_operator.h"
+
+#include "host/core/base/error.h"
+#include "host/engine/evaluate/channel_choice.h"
+#include "host/engine/evaluate/common_parameters.h"
+#include "host/engine/evaluate/lower_stages.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pragmatte {
+namespace {
+
+using Inputs = std::span<const Picture* const>;
+
+/// Where the format, the metadata and the untouched channels come from.
+const Picture& first_connected(Inputs inputs)
+{
+    static const Picture nothing{.connected = false};
+    const auto found = std::ranges::find_if(inputs, &Picture::connected);
+    return found == inputs.end() ? nothing : **found;
+}
+
+Format generator_format(const NodeContext& context, const Parameters& parameters)
+{
+    const ParameterDefinition* parameter = parameters.definition().find_parameter("format");
+    Format format = context.project.format;
+    if (parameter && parameter->common) {
+        const auto size = parameters.numbers("format");
+        if (size[0] != 0 || size[1] != 0) {
+            if (!(size[0] >= 1 && size[0] <= image_side_limit && size[1] >= 1 && size[1] <= image_side_limit))
+                throw Error(fmt::format("the format is {} × {}, but each side must be from 1 to {}", size[0], size[1],
+                                        image_side_limit));
+            format = {static_cast<int>(size[0]), static_cast<int>(size[1]), format.pixel_aspect};
+        }
+    }
+    return scaled(format, context.scale);
+}
+
+Format output_format(const NodeContext& context, const Parameters& parameters, Inputs inputs)
+{
+    const auto chosen = parameters.definition().format_input;
+    if (chosen && inputs[*chosen]->connected)
+        return inputs[*chosen]->format;
+    const Picture& first = first_connected(inputs);
+    return first.connected ? first.format : generator_format(context, parameters);
+}
+
+/// A menu called `metadata` chooses by an input's label, or takes `all`, where earlier inputs win.
+std::shared_ptr<const Metadata> output_metadata(const Parameters& parameters, Inputs inputs)
+{
+    const std::string choice = parameters.has("metadata") ? parameters.text("metadata") : "";
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        if (!choice.empty() && parameters.definition().inputs[i].label == choice && inputs[i]->connected)
+            return inputs[i]->metadata;
+    if (choice != "all")
+        return first_connected(inputs).metadata;
+    auto merged = std::make_shared<Metadata>();
+    for (const Picture* input : inputs)
+        if (input->metadata)
+            merged->insert(input->metadata->begin(), input->metadata->end());
+    return merged;
+}
+
+/// The inputs whose layers `channels` chooses from: not those that are only ever read through `#pragma layer`.
+std::vector<const Picture*> layered_inputs(const OpDefinition& definition, Inputs inputs)
+{
+    std::vector<const Picture*> found{&first_connected(inputs)};
+    for (const StageDefinition& declared : definition.stages)
+        for (const Argument& argument : declared.arguments)
+            if (argument.origin == Origin::Input && argument.layer_parameter.empty())
+                found.push_back(inputs[argument.index]);
+    return found;
+}
+
+Pack unpremultiplied(const NodeContext& context, const Pack& color, const Box& box)
+{
+    const OperatorHandle op = internal_operator("host/engine/evaluate/kernels/unpremultiply.cu");
+    Call call = make_call(context, op, op->definition.stages.back().callee);
+    call.operands = {color};
+    return pack_of(context.stages.add({context.name, box, call}));
+}
+
+Blend blend_of(const CommonSettings& settings, const Pack& original, const Box& result_box)
+{
+    return {.original = original,
+            .mask = settings.mask,
+            .invert_mask = settings.invert_mask,
+            .mix = settings.mix,
+            .result_box = result_box};
+}
+
+/// Runs the operator on one group, and points the group's channels in `result` at the stage.
+void apply_to_group(const OperatorUse& use, const CommonSettings& settings, ChosenGroup choice, Picture& result)
+{
+    const Picture& first = first_connected(use.inputs);
+    std::vector<Pack> packs;
+    for (const Picture* input : use.inputs)
+        packs.push_back(pack_with_alpha(*input, choice.group));
+
+    // The chosen channels fade to the first input, open or not. The others are the first connected input's.
+    Pack original = first.pack(choice.group);
+    bool has_untouched = false;
+    for (int place = 0; place < 4; ++place) {
+        if (choice.chosen[place])
+            original[place] = packs.empty() ? Channel{} : packs.front()[place];
+        else if (original[place].stage == no_stage)
+            choice.group.channels[place].clear();
+        else
+            has_untouched = true;
+    }
+
+    std::optional<Channel> alpha;
+    if (settings.unpremult && !packs.empty()) {
+        alpha = packs.front()[3];
+        packs.front() = unpremultiplied(use.context, packs.front(), use.inputs.front()->box);
+    }
+
+    Stage stage = lower_stages(use, packs);
+    stage.buffered = use.overrides.buffered;
+    if (settings.blends || alpha || choice.chosen != std::array{true, true, true, true}) {
+        Blend blend = blend_of(settings, original, stage.box);
+        blend.chosen = choice.chosen;
+        blend.premultiply_by = alpha;
+        std::get<Call>(stage.work).blend = blend;
+        if (settings.keeps_original() || has_untouched)
+            stage.box = unite(stage.box, first.box);
+    }
+    result.box = unite(result.box, stage.box);
+    result.assign(choice.group, use.context.stages.add(std::move(stage)));
+}
+
+Picture apply(const NodeContext& context, const OperatorHandle& op, const Parameters& parameters, Inputs inputs,
+              const Overrides& overrides, const CommonSettings& settings)
+{
+    if (inputs.size() != op->definition.inputs.size())
+        throw std::logic_error(fmt::format("{} was given {} inputs", op->definition.name, inputs.size()));
+    const Format format = overrides.format ? *overrides.format : output_format(context, parameters, inputs);
+    const OperatorUse use{context, op, parameters, inputs, overrides, format};
+
+    Picture result{.format = format, .metadata = output_metadata(parameters, inputs)};
+    for (const ChosenGroup& choice : choose_channels(settings.channels, layered_inputs(op->definition, inputs)))
+        apply_to_group(use, settings, choice, result);
+
+    const Picture& first = first_connected(inputs);
+    const std::size_t computed = result.channels.size();
+    result.channels.insert(first.channels.begin(), first.channels.end());
+    if (result.channels.size() > computed)
+        result.box = unite(result.box, first.box);
+    return result;
+}
+
+} // namespace
+
+Picture apply_as_node(const NodeContext& context, const OperatorHandle& op, const Parameters& parameters, Inputs inputs,
+                      const Overrides& overrides)
+{
+    return apply(context, op, parameters, inputs, overrides,
+                 node_settings(context, first_connected(inputs), step_settings(parameters)));
+}
+
+Picture apply_operator(const NodeContext& context, const OperatorHandle& op, const Parameters& parameters,
+                       Inputs inputs, const Overrides& overrides)
+{
+    return apply(context, op, parameters, inputs, overrides, step_settings(parameters));
+}
+
+Picture blend_with_original(const NodeContext& context, const Picture& original, const Picture& result)
+{
+    const CommonSettings settings = node_settings(context, original);
+    if (!settings.blends)
+        return result;
+    Picture blended{.format = result.format,
+                    .box = settings.keeps_original() ? unite(result.box, original.box) : result.box,
+                    .metadata = result.metadata};
+    for (const ChannelGroup& group : result.groups()) {
+        Call call = make_call(context, nullptr, {});
+        call.operands = {result.pack(group)};
+        call.blend = blend_of(settings, original.pack(group), result.box);
+        blended.assign(group, context.stages.add({context.name, blended.box, call}));
+    }
+    return blended;
+}
+
+} // namespace pragmatte

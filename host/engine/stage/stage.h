@@ -1,0 +1,189 @@
+// Stages: what every node lowers to. A stage is a recipe for an image or a table, and costs nothing until an output
+// depends on it, so a node describes all of its layers and only the demanded ones are ever read or computed.
+#pragma once
+
+#include "host/core/base/cancellation.h"
+#include "host/core/base/hash.h"
+#include "host/core/image/box.h"
+#include "host/core/image/pixel_type.h"
+#include "pragma_parser/definition.h"
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace pragmatte {
+
+class Device;
+struct Operator;
+struct Raster;
+
+/// A position in a StageGraph.
+using StageId = int;
+constexpr StageId no_stage = -1;
+
+/// One component of a stage's result. Without a stage, and outside the stage's box, it is 0.
+struct Channel {
+    StageId stage = no_stage;
+    int component = 0;
+
+    bool operator==(const Channel&) const = default;
+};
+
+/// Four channels, from anywhere, as one float4.
+using Pack = std::array<Channel, 4>;
+
+/// A stage's own four components.
+Pack pack_of(StageId stage);
+
+/// The part of an input that computing a region of the output reads. An empty function asks for all of it.
+using RegionMap = std::function<Box(const Box& region)>;
+
+/// An image that is read at any position, and so needs a buffer of four components.
+struct ImageOperand {
+    StageId stage = no_stage;
+    Box box;
+    Format format;
+    Edges edges;
+    /// Where it is read, before the edge rule applies.
+    RegionMap reads;
+};
+
+/// A whole stage as a `Table`, `Stats` or `Points`: any type that a kernel can construct from a `Storage`.
+struct TableOperand {
+    StageId stage = no_stage;
+    std::string type_name;
+};
+
+/// Numbers are kernel arguments, so that changing them compiles nothing. Menus and toggles are compiled in.
+struct NumberOperand {
+    ValueType type = ValueType::Float;
+    std::vector<double> numbers;
+    bool compiled_in = false;
+};
+
+struct PixelOperand {
+    Format format;
+    double scale = 1;
+};
+
+struct TimeOperand {
+    double frame = 0;
+};
+
+using Operand = std::variant<Pack, ImageOperand, TableOperand, NumberOperand, PixelOperand, TimeOperand>;
+
+/// The common parameters: the result is `lerp(original, result, mask * mix)` on the chosen components.
+struct Blend {
+    Pack original;
+    std::array<bool, 4> chosen{true, true, true, true};
+    std::optional<Channel> mask;
+    bool invert_mask = false;
+    double mix = 1;
+    /// Multiplies the result's colour by this alpha, where it is not 0.
+    std::optional<Channel> premultiply_by;
+    /// The function's own box. The stage's may be larger, to hold the original.
+    Box result_box;
+};
+
+/// A function of an operator file, called for each pixel. It can fuse with its neighbours.
+struct Call {
+    /// Null copies the first operand, a Pack.
+    std::shared_ptr<const Operator> op;
+    std::string function;
+    std::vector<Operand> operands;
+    std::optional<Blend> blend;
+    /// For `connected()`: bit i is set if input i is wired.
+    unsigned connected = 0;
+    Precision precision = Precision::Medium;
+    FloatMode float_mode = FloatMode::Fast;
+};
+
+struct TaskInput {
+    StageId stage = no_stage;
+    RegionMap reads;
+};
+
+struct TaskContext {
+    Device& device;
+    /// Each holds at least what was asked for within its stage's box, and may hold more, or be empty.
+    std::span<const Raster> inputs;
+    /// Never empty, and within the stage's box. Every pixel must be written.
+    const Raster& output;
+    const Cancellation& cancellation;
+};
+
+/// Fills several sources in one pass, such as the layers of one file. Outputs come with their tasks' `member`.
+using SharedLoad = std::function<void(std::span<const std::pair<int, const Raster*>> outputs, const Cancellation&)>;
+
+/// How much of its box a task computes when a region is demanded.
+enum class Extent { Region, Rows, Whole };
+
+/// Work that does not fuse: a file, a table from the host, a primitive or a raw kernel. It may run on any thread.
+struct Task {
+    /// For `plan`, such as `gaussian`.
+    std::string name;
+    /// Of everything but the inputs and the stage's box that decides the result.
+    Hash settings;
+    std::vector<TaskInput> inputs;
+    Extent extent = Extent::Region;
+    /// It has no inputs, and fills its output on the host. Sources load side by side, before any kernel runs.
+    bool is_source = false;
+    /// It runs an author's code, so it is waited for, and a fault on the device names its node.
+    bool may_fault = false;
+    std::function<void(const TaskContext&)> run;
+    /// If set, the sources that share it are loaded by one call to it, in place of their `run`.
+    std::shared_ptr<const SharedLoad> shared_load;
+    int member = 0;
+};
+
+struct Stage {
+    /// The node that it belongs to, for errors and reports.
+    std::string node;
+    /// Outside it the result is 0. A table of n floats has the box [0, 0, n, 1] and one component.
+    Box box;
+    std::variant<Call, Task> work;
+    /// How the result is stored. A call that is not four floats always gets a buffer.
+    PixelType type = PixelType::Float;
+    int components = 4;
+    /// Gives a call a buffer even where it could fuse, because its result is worth caching.
+    bool buffered = false;
+    /// Set by StageGraph::add.
+    Hash hash;
+};
+
+class StageGraph;
+
+/// The hash of everything that decides a call's result, given the stages that it reads.
+Hash hash_of(const Call& call, const StageGraph& stages);
+
+/// Stages in an order in which each reads only earlier ones.
+class StageGraph {
+public:
+    /// Copies do no arithmetic, so they take the loosest float mode that the project allows.
+    explicit StageGraph(FloatMode copy_mode = FloatMode::Fast) : copy_mode_(copy_mode) {}
+
+    StageId add(Stage stage);
+
+    const Stage& operator[](StageId id) const { return stages_[id]; }
+    int size() const { return static_cast<int>(stages_.size()); }
+
+    /// A stage that copies `channels` within `box`, stored as asked. It fuses with what it copies.
+    StageId add_copy(const std::string& node, const Pack& channels, const Box& box, PixelType type = PixelType::Float,
+                     int components = 4);
+    /// The stage whose four components are `channels`: the one there is, or else a copy.
+    StageId gather(const std::string& node, const Pack& channels, const Box& box);
+    /// A table of floats from the host.
+    StageId add_table(const std::string& node, std::shared_ptr<const std::vector<float>> values, const Hash& hash);
+
+private:
+    FloatMode copy_mode_;
+    std::vector<Stage> stages_;
+};
+
+} // namespace pragmatte

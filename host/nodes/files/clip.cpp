@@ -1,0 +1,110 @@
+#include "host/nodes/files/clip.h"
+
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
+#include "host/io/image_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pragmatte {
+namespace {
+
+std::string file_of(const Parameters& parameters, const Project& project)
+{
+    if (parameters.text("file").empty())
+        throw Error("no file is set");
+    return project.resolve_path(parameters.text("file"));
+}
+
+int modulo(int value, int period)
+{
+    return (value % period + period) % period;
+}
+
+int bring_within(int frame, int first, int last, std::string_view policy)
+{
+    if (policy == "loop")
+        return first + modulo(frame - first, last - first + 1);
+    if (policy == "bounce" && last > first)
+        return last - std::abs(modulo(frame - first, 2 * (last - first)) - (last - first));
+    return std::clamp(frame, first, last);
+}
+
+} // namespace
+
+Clip::Clip(const Parameters& parameters, const Project& project)
+    : pattern_(FramePattern::for_reading(file_of(parameters, project))), missing_(parameters.text("missing")),
+      offset_(parameters.integer("offset"))
+{
+    first_ = {parameters.integer("first"), parameters.text("before")};
+    last_ = {parameters.integer("last"), parameters.text("after")};
+    if (last_.frame < first_.frame)
+        throw Error(fmt::format("first ({}) comes after last ({})", first_.frame, last_.frame));
+}
+
+std::pair<int, int> Clip::range() const
+{
+    int first = first_.frame;
+    int last = last_.frame;
+    const bool first_unset = first <= -frame_limit;
+    const bool last_unset = last >= frame_limit;
+    if (pattern_.is_sequence()) {
+        const auto repeats = [](const End& end) { return end.policy == "loop" || end.policy == "bounce"; };
+        const bool needs_both = repeats(first_) || repeats(last_);
+        const bool find_first = first_unset && (needs_both || !first_.is_open());
+        const bool find_last = last_unset && (needs_both || !last_.is_open());
+        if (const auto frames = find_first || find_last ? pattern_.frames_on_disk() : std::vector<int>();
+            !frames.empty()) {
+            first = find_first ? std::min(frames.front(), last) : first;
+            last = find_last ? std::max(frames.back(), first) : last;
+        }
+    } else if (is_movie_path(pattern_.text()) && file_exists(pattern_.text())) {
+        first = first_unset ? std::min(1, last) : first;
+        last = last_unset ? std::max(open_image(pattern_.text())->header.movie_frames, first) : last;
+    }
+    return {first, last};
+}
+
+ClipFrame Clip::at(double time) const
+{
+    const double wanted = std::floor(time + 0.5) - offset_;
+    if (!(std::abs(wanted) <= frame_limit))
+        throw Error(fmt::format("frame {} is past the limit of {}", wanted, frame_limit));
+    const auto [first, last] = range();
+    int frame = static_cast<int>(wanted);
+    bool black = false;
+    if (frame < first || frame > last) {
+        const std::string& policy = frame < first ? first_.policy : last_.policy;
+        black = policy == "black";
+        frame = bring_within(frame, first, last, policy);
+    }
+
+    std::string path = pattern_.path(frame);
+    if (!file_exists(path))
+        return black || missing_ != "error" ? substitute(frame, black || missing_ == "black")
+                                            : ClipFrame{std::move(path), frame};
+    if (is_movie_path(path) && (black || missing_ != "error")) {
+        const int present = std::clamp(frame, 1, open_image(path)->header.movie_frames);
+        return {std::move(path), present, black || (present != frame && missing_ == "black")};
+    }
+    return {std::move(path), frame, black};
+}
+
+ClipFrame Clip::substitute(int frame, bool black) const
+{
+    std::vector<int> frames = pattern_.frames_on_disk();
+    std::erase_if(frames, [&](int candidate) { return !covers(candidate); });
+    if (frames.empty())
+        return {black ? "" : pattern_.path(frame), frame, black};
+    auto chosen = std::upper_bound(frames.begin(), frames.end(), frame);
+    const bool take_earlier =
+        chosen == frames.end() ||
+        (chosen != frames.begin() && (missing_ != "nearest" || frame - *(chosen - 1) <= *chosen - frame));
+    chosen -= take_earlier ? 1 : 0;
+    return {pattern_.path(*chosen), *chosen, black};
+}
+
+} // namespace pragmatte

@@ -1,0 +1,209 @@
+#include "host/core/base/error.h"
+#include "host/core/base/frame_range.h"
+#include "host/core/device/raster.h"
+#include "host/engine/evaluate/apply_operator.h"
+#include "host/io/image_file.h"
+#include "host/nodes/cryptomatte/manifest.h"
+#include "host/nodes/files/clip.h"
+#include "host/nodes/files/file_color.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <optional>
+
+namespace pragmatte {
+namespace {
+
+constexpr std::string_view declaration = R"(
+#pragma oplabel  "Read"
+#pragma help     "An image, a sequence or a movie, in the working space and premultiplied."
+#pragma label    file "File"
+#pragma parmhelp file "In a sequence's name, '####' or '%04d' stands for the frame, and '#' for no padding."
+#pragma hint     file file
+#pragma label    colorspace "Colorspace"
+#pragma parmhelp colorspace "The file's colour space. auto follows the project, and raw converts nothing."
+#pragma label    auto_alpha "Auto alpha"
+#pragma parmhelp auto_alpha "Colour without alpha is opaque."
+#pragma label    missing "Missing frames"
+#pragma parmhelp missing "What stands in for a frame that has no file."
+#pragma choice   missing error "Error" hold "Hold" nearest "Nearest" black "Black"
+#pragma label    first "First"
+#pragma parmhelp first "The first frame of the files to use. By default there is no limit."
+#pragma range    first -10000000! 10000000!
+#pragma hint     first joinnext
+#pragma label    before "Before"
+#pragma parmhelp before "What shows before the first frame. Auto holds it if First is set."
+#pragma choice   before hold "Hold" loop "Loop" bounce "Bounce" black "Black" auto "Auto"
+#pragma label    last "Last"
+#pragma parmhelp last "The last frame of the files to use. By default there is no limit."
+#pragma range    last -10000000! 10000000!
+#pragma hint     last joinnext
+#pragma label    after "After"
+#pragma parmhelp after "What shows after the last frame. Auto holds it if Last is set."
+#pragma choice   after hold "Hold" loop "Loop" bounce "Bounce" black "Black" auto "Auto"
+#pragma label    offset "Offset"
+#pragma parmhelp offset "Frame f shows the file's frame f - offset."
+#pragma range    offset -100 100
+void read(string file = "", string colorspace = "auto", bool auto_alpha = true, int missing = 0,
+          int first = -10000000, int before = 4, int last = 10000000, int after = 4, int offset = 0);
+)";
+
+/// The channels of one group that lie in one part of the file: what one task reads.
+struct Source {
+    int part = 0;
+    ChannelGroup group;
+    PixelRequest request;
+};
+
+std::vector<Source> sources_of(const ImageHeader& header, bool auto_alpha)
+{
+    std::vector<std::string> names;
+    std::map<std::string_view, const FileChannel*> by_name;
+    for (const FileChannel& channel : header.channels) {
+        names.push_back(channel.name);
+        by_name[channel.name] = &channel;
+    }
+    std::vector<Source> sources;
+    for (const ChannelGroup& group : group_channels(names)) {
+        std::map<int, Source> by_part;
+        for (int place = 0; place < 4; ++place) {
+            if (group.channels[place].empty() || !by_name.contains(group.channels[place]))
+                continue;
+            const FileChannel& channel = *by_name.at(group.channels[place]);
+            Source& source =
+                by_part.try_emplace(channel.part, Source{channel.part, {}, {{.type = channel.type}}}).first->second;
+            source.group.channels[place] = channel.name;
+            source.request.channels[place] = channel.index;
+            source.request.block.components = place == 0 && group.layer != "rgba" ? 1 : 4;
+            if (channel.type != source.request.block.type)
+                source.request.block.type = PixelType::Float;
+        }
+        if (auto_alpha && group.layer == "rgba" && !header.find("A") && !by_part.empty()) {
+            by_part.begin()->second.group.channels[3] = "A";
+            by_part.begin()->second.request.opaque = true;
+        }
+        for (auto& [part, source] : by_part)
+            sources.push_back(std::move(source));
+    }
+    return sources;
+}
+
+/// The layers of a part are compressed together, so whichever of them are needed share one pass over it.
+std::shared_ptr<const SharedLoad> part_reader(const std::shared_ptr<const ImageFile>& file, int part, int frame,
+                                              const std::shared_ptr<const std::vector<Source>>& sources)
+{
+    return std::make_shared<const SharedLoad>([=](auto outputs, const Cancellation& cancellation) {
+        std::vector<PixelRequest> requests;
+        for (const auto& [member, raster] : outputs) {
+            PixelRequest& request = requests.emplace_back((*sources)[member].request);
+            request.block.box = raster->box;
+            request.block.pixels = raster->buffer->on_host(Access::Overwrite);
+        }
+        file->read({part, frame, requests, cancellation});
+    });
+}
+
+Hash settings_of(const ImageFile& file, int frame, const Source& source)
+{
+    Hasher hasher;
+    hasher.add(file.identity).add(frame).add(source.part).add(source.request.channels).add(source.request.opaque);
+    return hasher.finish();
+}
+
+/// A black frame has the stages of its neighbour, with empty boxes, so that it needs no kernels of its own.
+Picture stored_picture(const NodeContext& context, const std::shared_ptr<const ImageFile>& file, const ClipFrame& at)
+{
+    const ImageHeader& header = file->header;
+    Picture picture{header.format, at.black ? Box{} : header.box()};
+    auto metadata = std::make_shared<Metadata>(header.metadata);
+    (*metadata)["input/filename"] = std::filesystem::absolute(file->path).string();
+    (*metadata)["input/frame"] = at.frame;
+    picture.metadata = std::move(metadata);
+    const int frame = header.movie_frames > 0 ? at.frame : 1;
+    if (header.movie_frames > 0 && (frame < 1 || frame > header.movie_frames))
+        throw Error(fmt::format("\"{}\" has no frame {}, only 1-{}", file->path, frame, header.movie_frames));
+
+    const auto sources =
+        std::make_shared<const std::vector<Source>>(sources_of(header, context.parameters.flag("auto_alpha")));
+    std::vector<std::shared_ptr<const SharedLoad>> readers(header.parts.size());
+    for (int member = 0; member < std::ssize(*sources); ++member) {
+        const Source& source = (*sources)[member];
+        if (!readers[source.part])
+            readers[source.part] = part_reader(file, source.part, frame, sources);
+        const Task task{.name = "read",
+                        .settings = settings_of(*file, frame, source),
+                        .extent = Extent::Rows,
+                        .is_source = true,
+                        .shared_load = readers[source.part],
+                        .member = member};
+        const PixelBlock& block = source.request.block;
+        const Box box = at.black ? Box{} : header.parts[source.part];
+        picture.assign(source.group, context.stages.add({context.name, box, task, block.type, block.components}));
+    }
+    return picture;
+}
+
+Picture shrunk(const NodeContext& context, const Picture& picture, int factor, bool average)
+{
+    const OperatorHandle op = internal_operator("host/nodes/files/kernels/shrink.cu");
+    Overrides overrides{scaled(picture.format, context.scale), scaled(picture.box, context.scale)};
+    overrides.reads["source"] = [factor](const Box& region) { return scaled(region, factor); };
+    overrides.buffered = true;
+    Parameters parameters(op->definition);
+    parameters.set("factor", factor).set("average", average).set("channels", "all");
+    const Picture* const inputs[] = {&picture};
+    return apply_operator(context, op, parameters, inputs, overrides);
+}
+
+Picture at_proxy_scale(const NodeContext& context, const Picture& picture)
+{
+    const int factor = static_cast<int>(std::lround(1 / context.scale));
+    if (factor <= 1)
+        return picture;
+    Picture result = shrunk(context, picture, factor, true);
+    std::optional<Picture> sampled;
+    for (const ChannelGroup& group : picture.groups()) {
+        if (!holds_cryptomatte_ids(picture, group.layer))
+            continue;
+        if (!sampled)
+            sampled = shrunk(context, picture, factor, false);
+        for (const std::string& name : group.channels)
+            if (!name.empty())
+                result.channels[name] = sampled->channel(name);
+    }
+    return result;
+}
+
+[[noreturn]] void throw_missing_frame(const Clip& clip, const ClipFrame& at)
+{
+    const std::vector<int> frames = clip.pattern().frames_on_disk();
+    constexpr std::size_t longest = 60;
+    std::string present = describe_frames(frames);
+    if (present.size() > longest)
+        present = fmt::format("{}-{}, with gaps", frames.front(), frames.back());
+    throw Error(fmt::format("cannot read \"{}\": there is no such file; the sequence has {}", at.path,
+                            frames.empty() ? "no frames" : (frames.size() == 1 ? "frame " : "frames ") + present));
+}
+
+Picture evaluate(const NodeContext& context, std::span<const Picture* const>)
+{
+    const Clip clip(context.parameters, context.project);
+    const ClipFrame at = clip.at(context.time);
+    if (at.path.empty())
+        return {scaled(context.project.format, context.scale)};
+    if (clip.pattern().is_sequence() && !file_exists(at.path))
+        throw_missing_frame(clip, at);
+
+    const auto file = open_image(at.path);
+    const FileColor color{context.parameters.text("colorspace"), file->header.encoding, file->header.alpha};
+    return at_proxy_scale(context, decode_color(context, stored_picture(context, file, at), color));
+}
+
+const bool registered = register_node({"image", declaration, evaluate});
+
+} // namespace
+} // namespace pragmatte

@@ -1,0 +1,58 @@
+// A Write passes its input through. Its files are made by host/batch.
+#include "host/engine/evaluate/node_context.h"
+
+namespace pragmatte {
+namespace {
+
+constexpr std::string_view declaration = R"(
+#pragma oplabel     "Write"
+#pragma help        "Renders its input to an image, a sequence or a movie, and passes it on unchanged."
+#pragma label       file "File"
+#pragma parmhelp    file "The extension picks the format. '####' or '%04d' stands for the frame."
+#pragma hint        file file
+#pragma label       channels "Channels"
+#pragma parmhelp    channels "rgba, rgb, alpha, all, or layers and channels with commas between."
+#pragma label       datatype "Data type"
+#pragma parmhelp    datatype "auto is half for EXR, where depth and Cryptomatte stay float."
+#pragma choice      datatype auto "Auto" half "16-bit half" float "32-bit float"
+#pragma choice      datatype uint8 "8-bit" uint10 "10-bit" uint16 "16-bit"
+#pragma label       compression "Compression"
+#pragma parmhelp    compression "auto is zip for EXR and TIFF."
+#pragma choice      compression auto "Auto" none "None" zip "ZIP" zips "ZIPS" piz "PIZ" rle "RLE" lzw "LZW"
+#pragma choice      compression pxr24 "PXR24" b44 "B44" b44a "B44A" dwaa "DWAA" dwab "DWAB"
+#pragma label       codec "Codec"
+#pragma parmhelp    codec "For movies. ProRes is 4444 if there is alpha to write, and otherwise 422 HQ."
+#pragma choice      codec auto "Auto" prores "ProRes" prores4444 "ProRes 4444" prores422hq "ProRes 422 HQ"
+#pragma choice      codec prores422 "ProRes 422" dnxhr "DNxHR HQX" h264 "H.264" h265 "H.265" vp9 "VP9" ffv1 "FFV1"
+#pragma label       quality "Quality"
+#pragma parmhelp    quality "Of JPEG, WebP, H.264, H.265 and VP9."
+#pragma range       quality 1! 100!
+#pragma label       colorspace "Colorspace"
+#pragma parmhelp    colorspace "The file's colour space. auto follows the project, and raw converts nothing."
+#pragma label       display "Display"
+#pragma parmhelp    display "With a display or a view, the file shows what the viewer would, in place of a colorspace."
+#pragma label       view "View"
+#pragma label       order "Order"
+#pragma parmhelp    order "A Write may read the files of one with a lower order."
+#pragma range       order 1 10
+#pragma label       first "First"
+#pragma parmhelp    first "No earlier frame is written. By default there is no limit."
+#pragma range       first -10000000! 10000000!
+#pragma hint        first joinnext
+#pragma label       last "Last"
+#pragma parmhelp    last "No later frame is written. By default there is no limit."
+#pragma range       last -10000000! 10000000!
+void write(Image source, string file = "", string channels = "rgba", int datatype = 0, int compression = 0,
+           int codec = 0, int quality = 95, string colorspace = "auto", string display = "", string view = "",
+           int order = 1, int first = -10000000, int last = 10000000);
+)";
+
+Picture evaluate(const NodeContext&, std::span<const Picture* const> inputs)
+{
+    return *inputs[0];
+}
+
+const bool registered = register_node({"image", declaration, evaluate});
+
+} // namespace
+} // namespace pragmatte

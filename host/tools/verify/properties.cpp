@@ -1,0 +1,243 @@
+#include "host/tools/verify/properties.h"
+
+#include "host/core/base/error.h"
+#include "host/engine/execute/dry_run.h"
+#include "host/graph/project.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <set>
+
+namespace pragmatte {
+namespace {
+
+/// Between two runs of the same kernels.
+constexpr Tolerance rounding{2e-5};
+/// Between kernels that may contract and approximate differently.
+constexpr Tolerance between_partitions{1e-4, 1e-3};
+constexpr Tolerance between_devices{1e-3, 2e-3};
+
+/// What one property is checked on.
+struct Case {
+    const Setting& setting;
+    Take take;
+    HostImage whole;
+
+    std::string caption() const { return setting.caption + (take.cropped ? ", small boxes" : ""); }
+};
+
+OperatorHandle with_frame_bounds(const Operator& op)
+{
+    Operator copy = op;
+    copy.definition.bounds.clear();
+    return std::make_shared<Operator>(std::move(copy));
+}
+
+class Examiner {
+public:
+    Examiner(const Trial& trial, const Library& library, Device& device, Device* reference)
+        : trial_(trial), device_(device), reference_(reference), graph_(trial, library),
+          unbounded_({with_frame_bounds(*trial.op), trial.params, trial.project}, library)
+    {
+    }
+
+    Verdict run(Menus menus)
+    {
+        std::vector<Setting> settings = number_settings(trial_);
+        if (menus == Menus::Every) {
+            for (Setting& setting : menu_settings(trial_, settings[1]))
+                settings.push_back(std::move(setting));
+        }
+        for (int input = 0; input < definition_.max_inputs; ++input)
+            verdict_.specimens.push_back(
+                {"input: " + definition_.inputs[input].label, graph_.render_input(device_, {trial_.params}, input)});
+        for (const Setting& setting : settings) {
+            check_case(setting, {setting.params}, true);
+            if (definition_.max_inputs > 0)
+                check_case(setting, {setting.params, true}, &setting == &settings[1]);
+        }
+        check_programs(number_settings(trial_));
+        check_proxy(settings[1]);
+        return std::move(verdict_);
+    }
+
+private:
+    Finding& finding(const std::string& property)
+    {
+        const auto is_it = [&](const Finding& listed) { return listed.property == property; };
+        const auto found = std::find_if(verdict_.findings.begin(), verdict_.findings.end(), is_it);
+        return found != verdict_.findings.end() ? *found : verdict_.findings.emplace_back(Finding{property});
+    }
+
+    /// Whether there is anything to check: the property applies, and has not failed yet.
+    bool is_open(const std::string& property, bool applies = true, const std::string& why_not = {})
+    {
+        if (!applies)
+            finding(property) = {property, Outcome::Skipped, why_not};
+        return finding(property).outcome == Outcome::Holds;
+    }
+
+    void compare(const std::string& property, const Case& tried, const HostImage& actual, const HostImage& expected,
+                 const Box& region, const Tolerance& tolerance, std::string_view advice = {})
+    {
+        const auto how = difference(actual, expected, region, is_deterministic_ ? Tolerance{} : tolerance);
+        if (!how || !is_open(property))
+            return;
+        finding(property) = {
+            property, Outcome::Fails,
+            fmt::format("with {} {}: {}{}", tried.caption(), to_json(tried.take.params), *how, advice)};
+        verdict_.specimens.push_back({"FAILS: " + property, actual});
+        verdict_.specimens.push_back({"should be", expected});
+    }
+
+    void check_case(const Setting& setting, const Take& take, bool is_shown)
+    {
+        const Case tried{setting, take, graph_.render(device_, take)};
+        if (is_shown)
+            verdict_.specimens.push_back({tried.caption(), tried.whole});
+        check_fusion(tried);
+        check_devices(tried);
+        check_regions(tried);
+        check_bounds(tried);
+        check_mix(tried);
+    }
+
+    void check_fusion(const Case& tried)
+    {
+        Take fused = tried.take;
+        fused.fusion = Fusion::Full;
+        if (const std::string property = "fused = unfused"; is_open(property))
+            compare(property, tried, graph_.render(device_, fused), tried.whole, tried.whole.box, between_partitions);
+    }
+
+    void check_devices(const Case& tried)
+    {
+        const std::string property = "CPU = CUDA";
+        if (is_open(property, reference_ != nullptr, "no GPU is in use"))
+            compare(property, tried, tried.whole, graph_.render(*reference_, tried.take), tried.whole.box,
+                    between_devices);
+    }
+
+    /// The neighbour before the operator computes only what is demanded, so a read beyond `reach` finds 0.
+    void check_regions(const Case& tried)
+    {
+        const std::string property = "a region = that part of the whole";
+        const Box& box = tried.whole.box;
+        const int x = (box.x + box.r) / 2;
+        const int y = (box.y + box.t) / 2;
+        const std::array<Box, 4> regions{{{x - 37, y - 14, x + 6, y + 21},
+                                          {x + 11, y - 9, x + 12, y - 8},
+                                          {box.x - 3, box.y - 3, box.x + 18, box.y + 13},
+                                          {x + 3, y + 5, box.r + 9, box.t + 2}}};
+        for (const Box& region : regions) {
+            Take part = tried.take;
+            part.region = region;
+            if (is_open(property))
+                compare(property, tried, graph_.render(device_, part), tried.whole, region, rounding,
+                        trial_.op->native ? "" : ". Does it read further than its #pragma reach says?");
+        }
+    }
+
+    /// A menu called `bbox` is the user's own choice to crop.
+    void check_bounds(const Case& tried)
+    {
+        const std::string property = "declared bounds lose nothing";
+        if (is_open(property, !definition_.bounds.empty(), "it declares none") && !tried.take.params.find("bbox"))
+            compare(property, tried, tried.whole, unbounded_.render(device_, tried.take), tried.whole.format.box(),
+                    rounding, ". Its #pragma bounds is too tight.");
+    }
+
+    void check_mix(const Case& tried)
+    {
+        const std::string property = "mix 0 = the input";
+        if (!is_open(property, definition_.has_mask, "it has no mix"))
+            return;
+        Take unmixed = tried.take;
+        unmixed.params.set("mix", 0);
+        const HostImage result = graph_.render(device_, unmixed);
+        const HostImage input = graph_.render_input(device_, unmixed, 0);
+        compare(property, tried, result, input, unite(result.box, input.box), {});
+    }
+
+    /// By the programs' keys, because a count of compiles says nothing once the kernel cache has them. An empty box or
+    /// a size of 0 may leave kernels out, so a setting only must not need one that the fullest lacks.
+    void check_programs(const std::vector<Setting>& settings)
+    {
+        const std::string property = "no compile when a number changes";
+        is_open(property);
+        for (const DeviceKind kind : {DeviceKind::Cpu, DeviceKind::Cuda}) {
+            std::set<Hash> all;
+            std::size_t most = 0;
+            double time = 1;
+            for (const Setting& setting : settings) {
+                std::set<Hash> keys;
+                const auto device = open_dry_run(kind, [&](const Program& program) { keys.insert(program.key); });
+                graph_.render(*device, {.params = setting.params, .fusion = Fusion::Full, .time = time += 2});
+                most = std::max(most, keys.size());
+                all.merge(keys);
+            }
+            if (all.size() > most)
+                finding(property) = {property, Outcome::Fails,
+                                     fmt::format("other numbers need {} more kernels", all.size() - most)};
+        }
+    }
+
+    void check_proxy(const Setting& setting)
+    {
+        const std::string property = "a proxy has the scaled format";
+        is_open(property);
+        const Format wanted = scaled(graph_.render(device_, {setting.params}).format, 0.5);
+        const HostImage proxy = graph_.render(device_, {.params = setting.params, .scale = 0.5});
+        verdict_.specimens.push_back({"half-size proxy", proxy});
+        const Format& found = proxy.format;
+        if (std::abs(found.width - wanted.width) > 1 || std::abs(found.height - wanted.height) > 1)
+            finding(property) = {property, Outcome::Fails,
+                                 fmt::format("at half size it is {} × {}, not {} × {}", found.width, found.height,
+                                             wanted.width, wanted.height)};
+    }
+
+    const Trial& trial_;
+    const OpDefinition& definition_ = trial_.op->definition;
+    const bool is_deterministic_ =
+        read_project({{}, trial_.project}).float_mode.value_or(definition_.float_mode) == FloatMode::Deterministic;
+    Device& device_;
+    Device* reference_;
+    TrialGraph graph_;
+    TrialGraph unbounded_;
+    Verdict verdict_;
+};
+
+} // namespace
+
+bool Verdict::holds() const
+{
+    return std::none_of(findings.begin(), findings.end(), [](auto& found) { return found.outcome == Outcome::Fails; });
+}
+
+Verdict check_properties(const Trial& trial, const Library& library, Device& device, Device* reference, Menus menus)
+{
+    return Examiner(trial, library, device, reference).run(menus);
+}
+
+void compile_programs(const Trial& trial, const Library& library, DeviceKind kind,
+                      const std::function<void(const Program&)>& compile)
+{
+    const auto device = open_dry_run(kind, compile);
+    TrialGraph(trial, library).render(*device, {number_settings(trial)[1].params});
+}
+
+void check_device(const Library& library, Device& device)
+{
+    TrialGraph graph({internal_operator("host/tools/verify/kernels/host_pass.cu")}, library);
+    const Take take{.params = Value::Object{{"gain", 2}}, .fusion = Fusion::Full};
+    HostImage expected = graph.render_input(device, take, 0);
+    for (HostImage::Color& pixel : expected.pixels)
+        std::transform(pixel.begin(), pixel.end(), pixel.begin(), [](float value) { return 2 * value; });
+    if (const auto how = difference(graph.render(device, take), expected, expected.box, rounding))
+        throw DeviceError(fmt::format("{} renders wrongly: {}", device.name(), *how));
+}
+
+} // namespace pragmatte
