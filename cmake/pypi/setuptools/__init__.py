@@ -1,0 +1,1 @@
+"""Stands in for setuptools while cmake/pypi.cmake downloads a source package."""
