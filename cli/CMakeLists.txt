@@ -4,7 +4,7 @@ add_compile_options(-O0)
 # What the programs share: the options layer, the common flags, timing, and how failures are reported.
 pragmatte_sources(shared_sources shared)
 add_library(command_line STATIC ${shared_sources})
-target_link_libraries(command_line PUBLIC pragmatte_host)
+target_link_libraries(command_line PUBLIC pragmatte_host pragmatte_modules)
 find_package(CLI11 REQUIRED)
 target_link_libraries(command_line PRIVATE CLI11::CLI11)
 pragmatte_precompile(command_line cli/command.h cli/shared/flags.h)

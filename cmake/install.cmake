@@ -1,8 +1,8 @@
 # `cmake --install`. The library finds share/pragmatte from its own place, so an installation can be moved.
 include(CMakePackageConfigHelpers)
 
-set_target_properties(pragmatte_host PROPERTIES INSTALL_RPATH $ORIGIN)
-install(TARGETS pragmatte_host LIBRARY DESTINATION lib/pragmatte COMPONENT runtime)
+set_target_properties(pragmatte_host pragmatte_openimageio PROPERTIES INSTALL_RPATH $ORIGIN)
+install(TARGETS pragmatte_host pragmatte_openimageio LIBRARY DESTINATION lib/pragmatte COMPONENT runtime)
 set_target_properties(pragmatte_api PROPERTIES INSTALL_RPATH $ORIGIN/pragmatte)
 install(TARGETS pragmatte_api LIBRARY DESTINATION lib COMPONENT runtime)
 foreach(folder IN LISTS PRAGMATTE_RESOURCES)

@@ -1,18 +1,30 @@
 # The parser, the host and the back ends are one shared library, private to the product: the programs, the API and the
 # modules link to it. Nodes register themselves when it loads, which a static archive would drop.
 pragmatte_sources(sources ../pragma_parser .)
+list(FILTER sources EXCLUDE REGEX "/codecs/openimageio/")
 add_library(pragmatte_host SHARED ${sources})
 set_target_properties(pragmatte_host PROPERTIES OUTPUT_NAME pragmatte-host
                                                 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pragmatte)
 target_include_directories(pragmatte_host PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pragmatte_host
     PUBLIC fmt::fmt Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate PkgConfig::OpenImageIO
+    PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate
             PkgConfig::OpenEXR PkgConfig::OpenColorIO PkgConfig::freetype PkgConfig::harfbuzz
             Boost::context ${CMAKE_DL_LIBS})
 # Its calls to itself then need no look-up when it loads.
 target_link_options(pragmatte_host PRIVATE LINKER:-Bsymbolic-functions)
 pragmatte_precompile(pragmatte_host host/engine/evaluate/apply_operator.h)
+
+# `load_module` loads it when a file needs it.
+pragmatte_sources(sources io/codecs/openimageio)
+add_library(pragmatte_openimageio MODULE ${sources})
+set_target_properties(pragmatte_openimageio PROPERTIES OUTPUT_NAME pragmatte-openimageio
+                                                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pragmatte)
+target_link_libraries(pragmatte_openimageio PRIVATE pragmatte_host PkgConfig::OpenImageIO)
+
+# What a program links to in order to have the modules built with it.
+add_library(pragmatte_modules INTERFACE)
+add_dependencies(pragmatte_modules pragmatte_openimageio)
 
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     set_property(SOURCE core/base/parallel.cpp PROPERTY COMPILE_DEFINITIONS PRAGMATTE_THREAD_SANITIZER)

@@ -1,4 +1,4 @@
-# Each folder is one test program, registered with CTest whole: loading OpenImageIO takes too long to pay per case.
+# Each folder is one test program, registered with CTest whole, so that its cases share the kernels in memory.
 find_package(GTest REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
 pkg_check_modules(TestImaging REQUIRED IMPORTED_TARGET OpenImageIO OpenEXR OpenColorIO)

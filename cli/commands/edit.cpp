@@ -1,13 +1,13 @@
 // The editor is a program of its own, so that `pragmatte` runs on machines without OpenGL or X11.
 #include "cli/command.h"
 #include "host/core/base/error.h"
+#include "host/core/base/installation.h"
 
 #include <fmt/core.h>
 
 #include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
 
 namespace pragmatte {
@@ -18,7 +18,7 @@ class Edit : public Command {
 
     ExitStatus run() override
     {
-        std::string editor = std::filesystem::read_symlink("/proc/self/exe").replace_filename("pragmatte-editor");
+        std::string editor = installed_program("pragmatte-editor");
         std::vector<char*> words{editor.data()};
         for (std::string& argument : arguments)
             words.push_back(argument.data());

@@ -3,6 +3,7 @@
 #include "host/batch/farm/slurm.h"
 #include "host/core/base/error.h"
 #include "host/core/base/frame_range.h"
+#include "host/core/base/installation.h"
 #include "host/core/base/process.h"
 
 #include <fmt/core.h>
@@ -75,7 +76,7 @@ class Submit : public Command {
             throw UsageError(fmt::format("a job's device is cpu or cuda, not \"{}\"", flags.device));
         const bool gpu = flags.device == "cuda" || (flags.device == "auto" && asks_for_gpu(settings_.sbatch_options));
         settings_.device = gpu ? DeviceKind::Cuda : DeviceKind::Cpu;
-        settings_.program = fs::read_symlink("/proc/self/exe");
+        settings_.program = installed_program("pragmatte");
         auto& passed = settings_.render_flags;
         if (!request_.overwrite)
             passed.emplace_back("--skip-existing");

@@ -1,10 +1,10 @@
 #include "host/core/base/files.h"
 
 #include "host/core/base/error.h"
+#include "host/core/base/installation.h"
 
 #include <fmt/core.h>
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -26,18 +26,12 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
     throw Error(fmt::format("cannot {} \"{}\": {}", verb, path, std::generic_category().message(code)));
 }
 
-/// The resources are found from the library, not the program, so that anyone's program can link to it.
 fs::path find_resources()
 {
-    Dl_info library{};
-    dladdr(reinterpret_cast<const void*>(&resource_path), &library);
-    const fs::path file = fs::weakly_canonical(library.dli_fname);
-    for (fs::path folder = file.parent_path(); folder.has_relative_path();) {
-        folder = folder.parent_path();
-        if (std::error_code ignored; fs::is_directory(folder / "share/pragmatte", ignored))
-            return folder / "share/pragmatte";
-    }
-    throw Error(fmt::format("the installation is incomplete: there is no share/pragmatte above {}", file.string()));
+    const fs::path folder = fs::path(private_path("../../share/pragmatte")).lexically_normal();
+    if (std::error_code ignored; !fs::is_directory(folder, ignored))
+        throw Error(fmt::format("the installation is incomplete: there is no {}", folder.string()));
+    return folder;
 }
 
 /// False on a failure, with the reason in errno.

@@ -1,4 +1,5 @@
-// A file that lives in memory only, for handing bytes to what insists on a descriptor or a path.
+// A file that lives in memory only, for handing bytes to what insists on a descriptor or a path. Its path is
+// in /proc, so where that is not mounted it is a temporary file instead.
 #pragma once
 
 #include <string>
@@ -16,10 +17,13 @@ public:
     /// Positioned at the start.
     int descriptor() const { return descriptor_; }
     /// Valid in this process, while the file lives.
-    std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+    const std::string& path() const { return path_; }
 
 private:
-    int descriptor_;
+    void release() const;
+
+    int descriptor_ = -1;
+    std::string path_;
 };
 
 } // namespace pragmatte

@@ -2,6 +2,7 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/files.h"
+#include "host/core/base/installation.h"
 #include "host/core/base/memory_file.h"
 
 #include <fmt/core.h>
@@ -16,6 +17,16 @@
 #include <system_error>
 
 namespace pragmatte {
+namespace {
+
+/// The bundle's programs are not on the PATH, where the system's programs that we start would find them too.
+std::optional<std::string> bundled_program(const std::string& name)
+{
+    const std::string path = private_path("bin/" + name);
+    return name.find('/') == std::string::npos && access(path.c_str(), X_OK) == 0 ? std::optional(path) : std::nullopt;
+}
+
+} // namespace
 
 int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams)
 {
@@ -31,7 +42,8 @@ int start_process(const std::vector<std::string>& command, const std::array<int,
     arguments.push_back(nullptr);
 
     pid_t child = 0;
-    const int problem = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+    const std::string program = bundled_program(command[0]).value_or(command[0]);
+    const int problem = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (problem != 0)
         throw Error(fmt::format("cannot run {}: {}", command[0], std::generic_category().message(problem)));
@@ -60,6 +72,8 @@ std::optional<std::string> find_program(const std::string& name)
 {
     if (name.find('/') != std::string::npos)
         return access(name.c_str(), X_OK) == 0 ? std::optional(name) : std::nullopt;
+    if (auto own = bundled_program(name))
+        return own;
     std::istringstream folders(environment("PATH").value_or("/usr/bin:/bin"));
     for (std::string folder; std::getline(folders, folder, ':');)
         if (std::string path = fmt::format("{}/{}", folder, name); access(path.c_str(), X_OK) == 0)

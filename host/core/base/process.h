@@ -1,4 +1,5 @@
-// Running other programs. Arguments go to them as they are: no shell ever sees them.
+// Running other programs. Arguments go to them as they are: no shell ever sees them. A name without a
+// folder means the program that a bundle brings, if there is one, and otherwise the one on the PATH.
 #pragma once
 
 #include <array>
@@ -16,7 +17,7 @@ struct ProcessResult {
     std::string errors;
 };
 
-/// Runs a program from the PATH to its end, with `input` as its standard input. Throws Error if it cannot start.
+/// Runs a program to its end, with `input` as its standard input. Throws Error if it cannot start.
 ProcessResult run_process(const std::vector<std::string>& command, std::string_view input = {});
 
 /// Starts a program on these descriptors as its standard input, output and error, and returns its id. Throws Error.
@@ -24,7 +25,7 @@ int start_process(const std::vector<std::string>& command, const std::array<int,
 /// Returns a status as in ProcessResult. One that is lost, because SIGCHLD is ignored, counts as a failure.
 int wait_for_process(int child);
 
-/// Where the PATH has a program.
+/// The path of a program.
 std::optional<std::string> find_program(const std::string& name);
 
 } // namespace pragmatte

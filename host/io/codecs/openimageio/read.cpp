@@ -1,7 +1,7 @@
-#include "host/io/codecs/openimageio.h"
+#include "host/io/codecs/openimageio/module.h"
 
 #include "host/core/base/error.h"
-#include "host/io/codecs/dpx_rows.h"
+#include "host/io/codecs/openimageio/dpx_rows.h"
 #include "host/io/failure.h"
 #include "host/io/rows.h"
 
@@ -175,6 +175,8 @@ void check_png_is_whole(const std::string& path)
     throw Error("the file is truncated");
 }
 
+} // namespace
+
 void open_still(ImageFile& file)
 {
     check_png_is_whole(file.path);
@@ -217,14 +219,7 @@ void open_still(ImageFile& file)
     };
 }
 
-const bool registered =
-    register_codec({.extensions = {"avif", "bmp",  "cin", "dds", "dpx", "gif",  "hdr", "heic", "iff", "j2k",
-                                   "jp2",  "jpeg", "jpg", "pbm", "pfm", "pgm",  "pic", "png",  "pnm", "ppm",
-                                   "psd",  "rla",  "sgi", "tga", "tif", "tiff", "tx",  "webp"},
-                    .is_fallback = true,
-                    .open = open_still,
-                    .layout = still_layout,
-                    .create = create_still});
-
-} // namespace
 } // namespace pragmatte
+
+extern "C" const pragmatte::Codec pragmatte_openimageio{.open = pragmatte::open_still,
+                                                        .create = pragmatte::create_still};

@@ -1,5 +1,5 @@
 #include "host/core/base/error.h"
-#include "host/io/codecs/openimageio.h"
+#include "host/io/codecs/openimageio/module.h"
 #include "host/io/file_sink.h"
 #include "host/io/rows.h"
 
@@ -8,18 +8,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
 namespace pragmatte {
 namespace {
-
-struct WritableFormat {
-    std::vector<std::string_view> extensions;
-    std::vector<std::string_view> datatypes;
-    std::vector<std::string_view> compressions;
-    /// Nothing for a format without alpha.
-    std::optional<AlphaMode> alpha;
-};
 
 /// Claims success throughout, because several writers crash or carry on after a failure. The sink remembers.
 class SinkProxy : public OIIO::Filesystem::IOProxy {
@@ -122,33 +113,6 @@ private:
 };
 
 } // namespace
-
-FileLayout still_layout(std::string_view extension, const FileSettings& settings, bool)
-{
-    static const WritableFormat formats[] = {
-        {{"png"}, {"uint8", "uint16"}, {"zip"}, AlphaMode::Straight},
-        {{"tif", "tiff"}, {"uint16", "uint8", "half", "float"}, {"zip", "none", "lzw"}, AlphaMode::Straight},
-        {{"jpg", "jpeg"}, {"uint8"}, {"jpeg"}, std::nullopt},
-        {{"dpx"}, {"uint10", "uint8", "uint16", "float"}, {"none"}, AlphaMode::AsIs},
-        {{"tga"}, {"uint8"}, {"rle", "none"}, AlphaMode::Straight},
-        {{"webp"}, {"uint8"}, {"webp"}, std::nullopt},
-        {{"bmp", "ppm"}, {"uint8"}, {"none"}, std::nullopt},
-        {{"hdr"}, {"float"}, {"rle"}, std::nullopt}};
-    for (const WritableFormat& format : formats) {
-        if (std::find(format.extensions.begin(), format.extensions.end(), extension) == format.extensions.end())
-            continue;
-        FileLayout layout = layout_of_datatype(settings, format.datatypes);
-        layout.holds_alpha = format.alpha.has_value();
-        layout.alpha =
-            layout.encoding == FileEncoding::Float ? AlphaMode::AsIs : format.alpha.value_or(AlphaMode::AsIs);
-        // A Write keeps its compression when only its extension changes, so it counts only where there is a choice.
-        layout.settings.compression = format.compressions.size() == 1
-                                          ? std::string(format.compressions.front())
-                                          : choose_setting("compression", settings.compression, format.compressions);
-        return layout;
-    }
-    throw Error(fmt::format(".{} files can be read, but not written", extension));
-}
 
 std::unique_ptr<Encoder> create_still(const OutputSpec& spec, const std::string& path)
 {

@@ -1,4 +1,4 @@
-#include "host/io/codecs/dpx_rows.h"
+#include "host/io/codecs/openimageio/dpx_rows.h"
 
 #include "host/core/base/error.h"
 #include "host/io/simd.h"

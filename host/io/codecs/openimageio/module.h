@@ -1,4 +1,4 @@
-// Every still format but EXR, through OpenImageIO.
+// The module that reads and writes stills through OpenImageIO. host/io/codecs/stills.cpp loads it on first use.
 #pragma once
 
 #include "host/io/codec.h"
@@ -27,7 +27,7 @@ inline std::string first_line(const std::string& message)
     return message.empty() ? "no reason given" : message.substr(0, message.find('\n'));
 }
 
-FileLayout still_layout(std::string_view extension, const FileSettings& settings, bool wants_alpha);
+void open_still(ImageFile& file);
 std::unique_ptr<Encoder> create_still(const OutputSpec& spec, const std::string& path);
 
 } // namespace pragmatte
