@@ -11,7 +11,7 @@ namespace pragmatte::api {
 AnyArrayView::State::State(Engine owner, Extent size, std::span<std::byte> memory, std::string_view element_name,
                            bool is_read_only)
     : engine(std::move(owner)), extent(size), element(element_name), is_const(is_read_only),
-      buffer(*engine.state().device, memory)
+      buffer(engine.state().device->queue(), memory)
 {
 }
 

@@ -50,7 +50,7 @@ Counters Engine::counters() const
 
 void Engine::wait() const
 {
-    state_->device->synchronize();
+    state_->device->queue().synchronize();
 }
 
 } // namespace pragmatte::api

@@ -52,7 +52,7 @@ public:
                 continue;
             rasters[i] = {buffer.on_device(arrays_[i].access), stages_[static_cast<StageId>(i)].box};
             if (arrays_[i].access == Access::Overwrite)
-                engine_.state().device->fill_with_zeros(rasters[i].pixels, buffer.size());
+                engine_.state().device->queue().fill_with_zeros(rasters[i].pixels, buffer.size());
         }
         return rasters;
     }
@@ -151,7 +151,7 @@ void Kernel::launch(Extent extent, std::span<const KernelArgument> arguments) co
 
     // Arrays move only once the kernel has compiled, so that a failure loses nothing.
     std::vector<RasterArgument> rasters;
-    RawLaunch(binding.stages(), call, shape).run(*state_->engine.state().device, [&](StageId stage) {
+    RawLaunch(binding.stages(), call, shape).run(state_->engine.state().device->queue(), [&](StageId stage) {
         if (rasters.empty())
             rasters = binding.move_to_device();
         return rasters[stage];

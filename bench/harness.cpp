@@ -24,7 +24,7 @@ double Bench::time(const std::function<void()>& work) const
     return median_of_runs([&] {
         return wall_milliseconds([&] {
             work();
-            device.synchronize();
+            device.queue().synchronize();
         });
     });
 }
@@ -32,15 +32,16 @@ double Bench::time(const std::function<void()>& work) const
 double Bench::copy_floor(std::size_t bytes_read, std::size_t bytes_written) const
 {
     const std::size_t size = (bytes_read + bytes_written) / 2;
-    Buffer from(device, size);
-    Buffer to(device, size);
+    Buffer from(device.queue(), size);
+    Buffer to(device.queue(), size);
     // Memory that was never written is not really there, and reads faster than any that is.
     std::byte* bytes = from.on_host(Access::Overwrite);
     for (std::size_t i = 0; i < size; ++i)
         bytes[i] = std::byte(i * 2654435761U >> 13);
     const DeviceAddress source = from.on_device(Access::Read);
     const DeviceAddress target = to.on_device(Access::Overwrite);
-    return median_of_runs([&] { return 1000 * device.time([&] { device.copy(source, target, size); }); });
+    return median_of_runs(
+        [&] { return 1000 * device.queue().time([&] { device.queue().copy(source, target, size); }); });
 }
 
 Job::Job(const Bench& bench, const Graph& graph, const std::string& node, PixelType type, Fusion fusion)

@@ -25,13 +25,6 @@ std::shared_ptr<CUctx_st> start_context(CUdevice device)
     return {context, [device](CUcontext) { driver().release_context(device); }};
 }
 
-Stream make_stream()
-{
-    CUstream stream = nullptr;
-    driver().check(driver().create_stream(&stream, CU_STREAM_NON_BLOCKING), "start the GPU");
-    return {stream, driver().destroy_stream};
-}
-
 CUmemoryPool make_pool(CUdevice device)
 {
     CUmemPoolProps properties{};
@@ -70,25 +63,36 @@ GpuDescription describe_gpu(int ordinal)
     return gpu;
 }
 
-Event record_event(const Stream& stream, CUevent_flags flags)
-{
-    const Driver& api = driver();
-    CUevent handle = nullptr;
-    api.check(api.create_event(&handle, flags), "use the GPU");
-    Event event(handle, api.destroy_event);
-    api.check(api.record_event(handle, stream.get()), "use the GPU");
-    return event;
-}
-
 CudaContext::CudaContext(const GpuDescription& gpu)
-    : context_(start_context(gpu.device)), uploads(make_stream()), kernels(make_stream()), downloads(make_stream()),
-      pool(make_pool(gpu.device), driver().destroy_pool)
+    : context_(start_context(gpu.device)), pool_(make_pool(gpu.device), driver().destroy_pool)
 {
 }
 
 CudaContext::~CudaContext()
 {
-    enter().wait_for_stream(kernels.get());
+    const Driver& api = enter();
+    for (CUstream stream : streams_) {
+        api.wait_for_stream(stream);
+        api.destroy_stream(stream);
+    }
+}
+
+CUstream CudaContext::add_stream() const
+{
+    const Driver& api = enter();
+    CUstream stream = nullptr;
+    api.check(api.create_stream(&stream, CU_STREAM_NON_BLOCKING), "start the GPU");
+    const std::lock_guard lock(mutex_);
+    return streams_.emplace_back(stream);
+}
+
+void CudaContext::release_idle_memory() const
+{
+    const Driver& api = enter();
+    const std::lock_guard lock(mutex_);
+    for (CUstream stream : streams_)
+        api.wait_for_stream(stream);
+    api.trim_pool(pool(), 0);
 }
 
 const Driver& CudaContext::enter() const

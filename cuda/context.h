@@ -4,7 +4,9 @@
 #include "cuda/driver.h"
 
 #include <memory>
+#include <mutex>
 #include <string>
+#include <vector>
 
 namespace pragmatte {
 
@@ -20,14 +22,7 @@ int gpu_count();
 /// Throws DeviceError if there is no such GPU.
 GpuDescription describe_gpu(int ordinal);
 
-using Stream = std::unique_ptr<CUstream_st, decltype(&cuStreamDestroy)>;
-using Event = std::unique_ptr<CUevent_st, decltype(&cuEventDestroy)>;
-
-/// An event after all that is in the stream so far.
-Event record_event(const Stream& stream, CUevent_flags flags = CU_EVENT_DISABLE_TIMING);
-
-/// A GPU's primary context, with a stream each for uploads, kernels and downloads, so that one frame's copies overlap
-/// another's work.
+/// A GPU's primary context, with its memory pool and its streams.
 class CudaContext {
 public:
     explicit CudaContext(const GpuDescription& gpu);
@@ -38,15 +33,18 @@ public:
     /// Makes it the calling thread's context, which every use of the driver needs first.
     const Driver& enter() const;
 
+    /// A stream that lasts as long as the context, so that memory can always be freed on the stream that allocated it.
+    CUstream add_stream() const;
+    /// Allocates and frees in the order of a stream, so a block can go back while a kernel still reads it.
+    CUmemoryPool pool() const { return pool_.get(); }
+    /// Waits for all streams, as only then are their freed blocks idle, and hands those back to the driver.
+    void release_idle_memory() const;
+
 private:
     std::shared_ptr<CUctx_st> context_;
-
-public:
-    Stream uploads;
-    Stream kernels;
-    Stream downloads;
-    /// Allocates and frees in the order of the kernels' stream, so a block can go back while a kernel still reads it.
-    std::unique_ptr<CUmemPoolHandle_st, decltype(&cuMemPoolDestroy)> pool;
+    std::unique_ptr<CUmemPoolHandle_st, decltype(&cuMemPoolDestroy)> pool_;
+    mutable std::mutex mutex_;
+    mutable std::vector<CUstream> streams_;
 };
 
 } // namespace pragmatte

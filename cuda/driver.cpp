@@ -12,7 +12,10 @@ void Driver::check(CUresult result, std::string_view what) const
         return;
     const char* reason = nullptr;
     error_string(result, &reason);
-    throw DeviceError(fmt::format("cannot {}: {}", what, reason ? reason : "unknown CUDA error"));
+    const std::string message = fmt::format("cannot {}: {}", what, reason ? reason : "unknown CUDA error");
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        throw OutOfMemory(message);
+    throw DeviceError(message);
 }
 
 const Driver& driver()

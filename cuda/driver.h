@@ -32,12 +32,16 @@ struct Driver {
     PRAGMATTE_IMPORT(create_event, cuEventCreate);
     PRAGMATTE_IMPORT(destroy_event, cuEventDestroy);
     PRAGMATTE_IMPORT(record_event, cuEventRecord);
+    PRAGMATTE_IMPORT(query_event, cuEventQuery);
     PRAGMATTE_IMPORT(wait_for_event, cuEventSynchronize);
     PRAGMATTE_IMPORT(time_between, cuEventElapsedTime);
 
     PRAGMATTE_IMPORT(create_pool, cuMemPoolCreate);
     PRAGMATTE_IMPORT(destroy_pool, cuMemPoolDestroy);
     PRAGMATTE_IMPORT(set_pool_attribute, cuMemPoolSetAttribute);
+    PRAGMATTE_IMPORT(pool_attribute, cuMemPoolGetAttribute);
+    PRAGMATTE_IMPORT(trim_pool, cuMemPoolTrimTo);
+    PRAGMATTE_IMPORT(free_memory, cuMemGetInfo);
     PRAGMATTE_IMPORT(allocate, cuMemAllocFromPoolAsync);
     PRAGMATTE_IMPORT(free, cuMemFreeAsync);
     PRAGMATTE_IMPORT(pin, cuMemHostRegister);
@@ -53,7 +57,7 @@ struct Driver {
     PRAGMATTE_IMPORT(set_function_attribute, cuFuncSetAttribute);
     PRAGMATTE_IMPORT(launch, cuLaunchKernel);
 
-    /// Throws DeviceError: `cannot WHAT: the driver's reason`.
+    /// Throws DeviceError or OutOfMemory: `cannot WHAT: the driver's reason`.
     void check(CUresult result, std::string_view what) const;
 };
 

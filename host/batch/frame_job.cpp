@@ -137,6 +137,8 @@ void FrameJob::render(const Start& start)
     Signal computed(std::move(computing_));
     for (const std::shared_future<void>& earlier : start.computed_first)
         earlier.wait();
+    const std::shared_ptr<Queue> queue = pass_.renderer.device().lease_queue();
+    options_.queue = queue.get();
     for (int index = 0; index < strips_.count; ++index) {
         const std::vector<Raster> rasters = pass_.renderer.render(stages_, strips_.targets(outputs_, index), options_);
         if (index + 1 == strips_.count)

@@ -63,8 +63,8 @@ TEST_P(Regions, a_long_chain_of_filters_holds_only_the_buffers_that_it_still_nee
 
     std::int64_t in_use = 0;
     const auto watch = [&](const TaskContext& task) {
-        in_use = task.device.counters().bytes_in_use;
-        task.device.fill_with_zeros(task.output.argument(Access::Overwrite).pixels, task.output.bytes());
+        in_use = task.queue.device().counters().bytes_in_use;
+        task.queue.fill_with_zeros(task.output.argument(Access::Overwrite).pixels, task.output.bytes());
     };
     const RenderTarget target{
         evaluator.stages().add({"watch", {0, 0, 1, 1}, Task{.name = "watch", .inputs = {{last}}, .run = watch}})};
@@ -100,7 +100,8 @@ TEST(Demand, a_source_is_asked_for_the_region_and_its_reach_and_other_layers_for
     const Schedule work = schedule(evaluator.stages(), plan, {&target, 1}, false);
 
     const Picture& plate = evaluator.picture("plate", 1);
-    EXPECT_EQ(work.source_count, 1);
+    const auto loads = [&](const ScheduledStep& each) { return is_source(evaluator.stages()[each.step->result()]); };
+    EXPECT_EQ(std::ranges::count_if(work.steps, loads), 1);
     EXPECT_EQ(work.regions[plate.channel("R").stage], (Box{0, 14, 16, 36}));
     EXPECT_EQ(work.regions[plate.channel("diffuse.R").stage], Box{});
 }

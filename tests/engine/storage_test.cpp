@@ -50,10 +50,10 @@ TEST_P(Storing, every_pixel_type_rounds_to_its_nearest_value_and_reads_back)
 TEST_P(Storing, a_buffer_copies_only_when_the_side_asked_for_is_stale)
 {
     std::array<float, 4> mine{1, 2, 3, 4};
-    Buffer buffer(device(), std::as_writable_bytes(std::span(mine)));
+    Buffer buffer(device().queue(), std::as_writable_bytes(std::span(mine)));
     const DeviceCounters before = device().counters();
     buffer.on_device(Access::Read);
-    device().fill_with_zeros(buffer.on_device(Access::Modify), 8);
+    device().queue().fill_with_zeros(buffer.on_device(Access::Modify), 8);
     buffer.on_host(Access::Read);
     buffer.on_host(Access::Read);
     buffer.on_device(Access::Read);

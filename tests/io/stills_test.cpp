@@ -277,7 +277,7 @@ TEST_P(Stills, SettingsThatAFormatLacksAreRefused)
 
 TEST_P(Stills, ARasterIsSavedAsItIs)
 {
-    const Raster raster = Raster::allocate(device(), {1, 0, 2, 1}, PixelType::Uint8);
+    const Raster raster = Raster::allocate(device().queue(), {1, 0, 2, 1}, PixelType::Uint8);
     std::memcpy(raster.buffer->on_host(Access::Overwrite), "\x10\x20\x30\x40", 4);
     save_raster(folder / "a.png", raster, {2, 2});
     const TestImage file = load_image(folder / "a.png").image;

@@ -28,7 +28,7 @@ Graph graph_of(std::string_view nodes)
 
 std::string write_image(const std::string& path, const Formula& formula)
 {
-    const Raster raster = Raster::allocate(*shared_device(DeviceKind::Cpu), test_format.box());
+    const Raster raster = Raster::allocate(shared_device(DeviceKind::Cpu)->queue(), test_format.box());
     auto* values = reinterpret_cast<float*>(raster.buffer->on_host(Access::Overwrite));
     for (const Color& pixel : make_image(formula).pixels)
         for (const double value : pixel)

@@ -126,6 +126,12 @@ Memory BlockPool::allocate(std::size_t size)
     return {block.data(), [state = state_, block](std::byte*) { state->give_back(block); }};
 }
 
+void BlockPool::release_idle()
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->trim(0);
+}
+
 const MemoryMeter& BlockPool::meter() const
 {
     return state_->meter;

@@ -34,6 +34,7 @@ public:
 
     /// Throws OutOfMemory.
     Memory allocate(std::size_t size);
+    void release_idle();
     const MemoryMeter& meter() const;
 
 private:

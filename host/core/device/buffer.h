@@ -15,12 +15,13 @@ enum class Access {
     Overwrite, ///< the old content is not needed, so nothing is copied
 };
 
-/// Each side is allocated on first use. On the CPU the two sides are the same memory.
+/// Each side is allocated on first use. On the CPU the two sides are the same memory. Copies come after the work in
+/// the buffer's queue, and are complete on return.
 class Buffer {
 public:
-    Buffer(Device& device, std::size_t size);
+    Buffer(Queue& queue, std::size_t size);
     /// The host side is the caller's memory, which must outlive the buffer.
-    Buffer(Device& device, std::span<std::byte> memory);
+    Buffer(Queue& queue, std::span<std::byte> memory);
 
     std::size_t size() const { return size_; }
     std::byte* on_host(Access access);
@@ -31,7 +32,7 @@ public:
     void move_to_device();
 
 private:
-    Device& device_;
+    Queue& queue_;
     std::size_t size_;
     std::mutex mutex_;
     Memory host_memory_;

@@ -1,26 +1,19 @@
-// What the engine needs of a back end: memory, a compiler and a queue of launches. Any thread may call a device.
+// What the engine needs of a back end: memory, a compiler and queues. Any thread may call a device.
 #pragma once
 
-#include "host/core/base/cancellation.h"
 #include "host/core/base/hash.h"
+#include "host/core/device/queue.h"
 #include "pragma_parser/definition.h"
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 
 namespace pragmatte {
 
 enum class DeviceKind { Cpu, Cuda };
-
-using DeviceAddress = std::uint64_t;
-
-/// A block that returns to its pool with its last owner. The device must outlive it.
-using Memory = std::shared_ptr<std::byte>;
 
 /// Source for a device's compiler. The key stands for the source, which is only put together when it must be compiled.
 struct Program {
@@ -29,23 +22,6 @@ struct Program {
     std::function<std::string()> source;
     /// Turns the compiler's log into a message for the author; by default the log is the message.
     std::function<std::string(const std::string& log)> explain;
-};
-
-/// A compiled program.
-class Module {
-public:
-    virtual ~Module() = default;
-};
-
-/// On CUDA an entry is `extern "C" __global__ void name(const Arguments)`. On the CPU it is
-/// `extern "C" void name(const Arguments*, int block_x, int block_y)`, called once for each block, in parallel.
-struct Launch {
-    std::string entry;
-    std::array<int, 2> blocks{1, 1};
-    std::array<int, 2> threads{1, 1};
-    std::size_t shared_bytes = 0;
-    /// If set, the CPU gives up between blocks, and throws Cancelled.
-    const Cancellation* cancellation = nullptr;
 };
 
 struct DeviceCounters {
@@ -65,34 +41,27 @@ public:
     /// `cpu`, or `cuda:0 NVIDIA H100 80GB HBM3`.
     virtual std::string name() const = 0;
     virtual std::size_t total_memory() const = 0;
+    /// What this process holds of it, and what is free: other programs may have the rest.
+    virtual std::size_t available_memory() const { return total_memory(); }
     virtual DeviceCounters counters() const = 0;
 
-    /// Both throw OutOfMemory. Host memory is the kind that this device copies fastest.
-    virtual Memory allocate(std::size_t size) = 0;
+    /// The kind of host memory that this device copies fastest. Throws OutOfMemory.
     virtual Memory allocate_host(std::size_t size) = 0;
-    /// Both come after the launches made so far, and return when the copy is complete.
-    virtual void upload(const std::byte* host, std::byte* device, std::size_t size) = 0;
-    virtual void download(const std::byte* device, std::byte* host, std::size_t size) = 0;
-    /// Both are queued in order with the launches.
-    virtual void copy(DeviceAddress from, DeviceAddress to, std::size_t size) = 0;
-    virtual void fill_with_zeros(DeviceAddress address, std::size_t size) = 0;
+    /// Hands the memory that waits in pools back to the system.
+    virtual void release_idle_memory() {}
+
+    /// The queue for work that belongs to no frame, which all threads share.
+    virtual Queue& queue() = 0;
+    /// A queue that nobody else gets until the pointer goes. The queue itself lasts as long as the device.
+    virtual std::shared_ptr<Queue> lease_queue()
+    {
+        return {&queue(), [](Queue*) {}};
+    }
 
     /// From memory, from the kernel cache, or else from the compiler. Throws Error if it does not compile.
     virtual std::shared_ptr<Module> load(const Program& program) = 0;
     /// Whether `load` would return at once.
     virtual bool is_loaded(const Program& program) const = 0;
-    /// Launches run in order, and may return before they finish.
-    virtual void launch(Module& module, const Launch& shape, std::span<const std::byte> arguments) = 0;
-    virtual void synchronize() = 0;
-    /// The seconds that the device spends on what `work` launches.
-    virtual double time(const std::function<void()>& work) = 0;
 };
-
-/// The bytes of an argument struct.
-template <class Arguments>
-std::span<const std::byte> bytes_of(const Arguments& arguments)
-{
-    return std::as_bytes(std::span(&arguments, 1));
-}
 
 } // namespace pragmatte

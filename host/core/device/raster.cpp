@@ -6,14 +6,14 @@
 
 namespace pragmatte {
 
-Raster Raster::allocate(Device& device, const Box& box, PixelType type, int components)
+Raster Raster::allocate(Queue& queue, const Box& box, PixelType type, int components)
 {
     Raster raster{box.empty() ? Box{} : box, type, components, nullptr};
-    if (raster.bytes() > device.total_memory())
+    if (const Device& device = queue.device(); raster.bytes() > device.total_memory())
         throw OutOfMemory(fmt::format("an image of {} × {} pixels does not fit in the {} MB of {}", box.width(),
                                       box.height(), device.total_memory() >> 20, device.name()));
     if (!box.empty())
-        raster.buffer = std::make_shared<Buffer>(device, raster.bytes());
+        raster.buffer = std::make_shared<Buffer>(queue, raster.bytes());
     return raster;
 }
 

@@ -25,11 +25,11 @@ struct Raster {
     std::shared_ptr<Buffer> buffer;
 
     /// The content is undefined.
-    static Raster allocate(Device& device, const Box& box, PixelType type = PixelType::Float, int components = 4);
+    static Raster allocate(Queue& queue, const Box& box, PixelType type = PixelType::Float, int components = 4);
 
     std::size_t pixel_bytes() const { return size_of(type) * components; }
     std::size_t row_bytes() const { return pixel_bytes() * box.width(); }
-    std::size_t bytes() const { return row_bytes() * box.height(); }
+    std::size_t bytes() const { return buffer ? buffer->size() : row_bytes() * box.height(); }
     /// Where a pixel of the box starts in the buffer.
     std::size_t offset(int x, int y) const { return row_bytes() * (y - box.y) + pixel_bytes() * (x - box.x); }
 

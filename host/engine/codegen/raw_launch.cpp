@@ -56,15 +56,15 @@ RawLaunch::RawLaunch(const StageGraph& stages, const Call& call, const RawShape&
     program_ = builder.finish(std::move(body), call.float_mode);
 }
 
-void RawLaunch::run(Device& device, const std::function<RasterArgument(StageId)>& raster,
+void RawLaunch::run(Queue& queue, const std::function<RasterArgument(StageId)>& raster,
                     const Cancellation* cancellation) const
 {
-    const std::shared_ptr<Module> module = device.load(program_);
+    const std::shared_ptr<Module> module = queue.device().load(program_);
     if (launch_.blocks[0] == 0)
         return;
     Launch launch = launch_;
     launch.cancellation = cancellation;
-    device.launch(*module, launch, arguments_.bind(raster));
+    queue.launch(*module, launch, arguments_.bind(raster));
 }
 
 } // namespace pragmatte

@@ -25,7 +25,7 @@ public:
     const Program& program() const { return program_; }
 
     /// `raster` gives the pixels of each stage that an operand names.
-    void run(Device& device, const std::function<RasterArgument(StageId)>& raster,
+    void run(Queue& queue, const std::function<RasterArgument(StageId)>& raster,
              const Cancellation* cancellation = nullptr) const;
 
 private:

@@ -38,9 +38,10 @@ StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel ke
     kernel.call.operands.insert(kernel.call.operands.begin(), TableOperand{own_stage, "Output"});
     const auto launch = std::make_shared<const RawLaunch>(stages, kernel.call, kernel.shape);
 
+    task.programs = [launch](DeviceKind) { return std::vector{launch->program()}; };
     task.run = [launch, inputs = task.inputs](const TaskContext& context) {
         const RasterArgument output = context.output.argument(Access::Overwrite);
-        context.device.fill_with_zeros(output.pixels, context.output.bytes());
+        context.queue.fill_with_zeros(output.pixels, context.output.bytes());
         const auto raster = [&](StageId stage) {
             if (stage == own_stage)
                 return output;
@@ -48,7 +49,7 @@ StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel ke
                 std::find_if(inputs.begin(), inputs.end(), [&](const TaskInput& one) { return one.stage == stage; });
             return stage == no_stage ? RasterArgument{} : context.inputs[input - inputs.begin()].argument(Access::Read);
         };
-        launch->run(context.device, raster, &context.cancellation);
+        launch->run(context.queue, raster, &context.cancellation);
     };
     return stages.add({node, kernel.box, std::move(task)});
 }

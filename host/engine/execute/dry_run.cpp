@@ -1,12 +1,19 @@
 #include "host/engine/execute/dry_run.h"
 
-#include <algorithm>
+#include "host/core/device/host_queue.h"
+
 #include <mutex>
 #include <set>
 #include <utility>
 
 namespace pragmatte {
 namespace {
+
+class IdleQueue final : public HostQueue {
+public:
+    using HostQueue::HostQueue;
+    void launch(Module&, const Launch&, std::span<const std::byte>) override {}
+};
 
 class DryRun final : public Device {
 public:
@@ -17,18 +24,11 @@ public:
     std::size_t total_memory() const override { return std::size_t{4} << 30; }
     DeviceCounters counters() const override { return {}; }
 
-    Memory allocate(std::size_t size) override { return {new std::byte[size](), std::default_delete<std::byte[]>()}; }
-    Memory allocate_host(std::size_t size) override { return allocate(size); }
-    void upload(const std::byte* host, std::byte* device, std::size_t size) override
+    Memory allocate_host(std::size_t size) override
     {
-        std::copy_n(host, size, device);
+        return {new std::byte[size](), std::default_delete<std::byte[]>()};
     }
-    void download(const std::byte* device, std::byte* host, std::size_t size) override
-    {
-        std::copy_n(device, size, host);
-    }
-    void fill_with_zeros(DeviceAddress, std::size_t) override {}
-    void copy(DeviceAddress, DeviceAddress, std::size_t) override {}
+    Queue& queue() override { return queue_; }
 
     std::shared_ptr<Module> load(const Program& program) override
     {
@@ -40,18 +40,11 @@ public:
     }
 
     bool is_loaded(const Program&) const override { return true; }
-    void launch(Module&, const Launch&, std::span<const std::byte>) override {}
-    void synchronize() override {}
-
-    double time(const std::function<void()>& work) override
-    {
-        work();
-        return 0;
-    }
 
 private:
     DeviceKind kind_;
     std::function<void(const Program&)> meet_;
+    IdleQueue queue_{*this};
     std::mutex mutex_;
     std::set<Hash> met_;
 };

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace pragmatte {
 namespace {
@@ -31,6 +32,8 @@ void at_step(const Step& step, const StageGraph& stages, Work work)
         throw;
     } catch (const Error& problem) {
         throw NodeError(culprit(step, stages, problem.what()), problem.what());
+    } catch (const OutOfMemory& failure) {
+        throw OutOfMemory(fmt::format("node \"{}\": {}", stages[step.result()].node, failure.what()));
     }
 }
 
@@ -66,14 +69,16 @@ Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, P
 Execution::Execution(const Resources& resources, const StageGraph& stages, std::span<const RenderTarget> targets,
                      const RenderOptions& options, Partition partition)
     : resources_(resources), stages_(stages), targets_(targets), options_(options),
-      plan_(plan_for(stages, targets, partition)), results_(stages.size())
+      own_queue_(options.queue ? nullptr : resources.device.lease_queue()),
+      queue_(options.queue ? *options.queue : *own_queue_), plan_(plan_for(stages, targets, partition)),
+      results_(stages.size())
 {
     for (const Step& step : plan_)
         results_[step.result()] = {{}, stages[step.result()].type, stages[step.result()].components, nullptr};
     const auto is_cached = [this](const Step& step, const Box& region) {
         const auto cached = resources_.cache.find(cache_key(step), region);
         if (cached)
-            results_[step.result()] = *cached;
+            results_[step.result()] = borrowed_.emplace_back(*cached).raster;
         return cached.has_value();
     };
     schedule_ = schedule(stages, plan_, targets, options.whole_sources, is_cached, options.computed_whole);
@@ -84,23 +89,52 @@ Execution::Execution(const Resources& resources, const StageGraph& stages, std::
                                                     partition)});
 }
 
+Execution::~Execution()
+{
+    try {
+        if (!under_way_.empty())
+            queue_.synchronize();
+    } catch (const DeviceError&) {
+        // The render has failed already.
+    }
+}
+
+std::vector<Program> Execution::programs_of(const Step& step) const
+{
+    if (const Task* task = std::get_if<Task>(&stages_[step.result()].work))
+        return task->programs ? task->programs(resources_.device.kind()) : std::vector<Program>{};
+    return {kernels_.at(step.result()).generated.program};
+}
+
 std::vector<Program> Execution::missing_programs() const
 {
     std::vector<Program> missing;
-    for (const auto& [result, kernel] : kernels_)
-        if (!resources_.device.is_loaded(kernel.generated.program))
-            missing.push_back(kernel.generated.program);
+    for (const ScheduledStep& scheduled : schedule_.steps)
+        for (Program& program : programs_of(*scheduled.step))
+            if (!resources_.device.is_loaded(program))
+                missing.push_back(std::move(program));
     return missing;
 }
 
 std::vector<Raster> Execution::run()
 {
-    prepare();
-    for (const ScheduledStep& scheduled : std::span(schedule_.steps).subspan(schedule_.source_count)) {
+    for (const CachedResult& result : borrowed_)
+        queue_.follow(*result.ready);
+    Steps left = schedule_.steps;
+    for (Steps uncompiled = left; !left.empty(); uncompiled = {}) {
         options_.cancellation.check();
-        compute(*scheduled.step);
-        for (const StageId released : scheduled.released)
-            results_[released] = {};
+        Steps done = leading_sources(left);
+        load_side_by_side(done, uncompiled);
+        if (done.empty()) {
+            done = first_run(left);
+            compute(done);
+        }
+        for (const ScheduledStep& scheduled : done) {
+            keep(*scheduled.step);
+            for (const StageId released : scheduled.released)
+                results_[released] = {};
+        }
+        left = left.subspan(done.size());
     }
     wait_for_device();
 
@@ -122,127 +156,131 @@ Hash Execution::role(const Step& step) const
     return Hasher().add(stages_[step.result()].node).add(step.result()).finish();
 }
 
-bool Execution::is_needed_again(const Step& step) const
+/// The steps at the start that are computed at once: a kernel, or the outputs of a task.
+Execution::Steps Execution::first_run(Steps steps) const
 {
-    return options_.needed_again && options_.needed_again(step.result());
+    const auto task_of = [&](const ScheduledStep& scheduled) { return stages_.first_output(scheduled.step->result()); };
+    return {steps.begin(),
+            std::ranges::find_if(steps, [&](const auto& other) { return task_of(other) != task_of(steps[0]); })};
 }
 
-/// Reads the sources and compiles the kernels, side by side.
-void Execution::prepare()
+Execution::Steps Execution::leading_sources(Steps steps) const
 {
-    std::vector<std::vector<const Step*>> jobs;
-    std::map<const SharedLoad*, std::size_t> job_of;
-    for (std::size_t i = 0; i < schedule_.steps.size(); ++i) {
-        const Step& step = *schedule_.steps[i].step;
-        const auto kernel = kernels_.find(step.result());
-        if (kernel != kernels_.end() && resources_.device.is_loaded(kernel->second.generated.program)) {
-            load_kernel(step);
-        } else if (kernel != kernels_.end() || i < schedule_.source_count) {
-            const Task* task = std::get_if<Task>(&stages_[step.result()].work);
-            const SharedLoad* shared = task ? task->shared_load.get() : nullptr;
-            const std::size_t job = shared ? job_of.emplace(shared, jobs.size()).first->second : jobs.size();
-            jobs.resize(std::max(jobs.size(), job + 1));
-            jobs[job].push_back(&step);
-        }
+    return {steps.begin(),
+            std::ranges::find_if(steps, [&](const auto& other) { return !is_source(stages_[other.step->result()]); })};
+}
+
+/// Runs the sources, while the programs of `compiled` compile.
+void Execution::load_side_by_side(Steps sources, Steps compiled)
+{
+    std::vector<std::function<void()>> jobs;
+    std::set<Hash> met;
+    for (const ScheduledStep& scheduled : compiled)
+        for (Program& program : programs_of(*scheduled.step))
+            if (!resources_.device.is_loaded(program) && met.insert(program.key).second)
+                jobs.emplace_back([this, step = scheduled.step, program = std::move(program)] {
+                    at_step(*step, stages_, [&] { resources_.device.load(program); });
+                });
+    while (!sources.empty()) {
+        const Steps run = first_run(sources);
+        sources = sources.subspan(run.size());
+        under_way_.push_back(run[0].step);
+        jobs.emplace_back([this, run] {
+            launch(run);
+            for (const ScheduledStep& scheduled : run)
+                if (const auto& buffer = results_[scheduled.step->result()].buffer)
+                    buffer->move_to_device();
+        });
     }
+    if (jobs.empty())
+        return;
     parallel_for(jobs.size(), [&](std::size_t begin, std::size_t end) {
-        for (const std::vector<const Step*>& steps : std::span(jobs).subspan(begin, end - begin)) {
+        for (const auto& job : std::span(jobs).subspan(begin, end - begin)) {
             options_.cancellation.check();
-            kernels_.contains(steps.front()->result()) ? load_kernel(*steps.front()) : load_sources(steps);
+            job();
         }
     });
 }
 
-void Execution::load_kernel(const Step& step)
+void Execution::compute(Steps run)
 {
-    Kernel& kernel = kernels_.at(step.result());
-    at_step(step, stages_, [&] { kernel.module = resources_.device.load(kernel.generated.program); });
-}
-
-void Execution::load_sources(std::span<const Step* const> steps)
-{
-    std::vector<std::pair<int, const Raster*>> outputs;
-    for (const Step* step : steps) {
-        results_[step->result()] = allocate(step->result());
-        outputs.emplace_back(std::get<Task>(stages_[step->result()].work).member, &results_[step->result()]);
-    }
-    const Step& first = *steps.front();
-    const auto& shared = std::get<Task>(stages_[first.result()].work).shared_load;
-    at_step(first, stages_,
-            [&] { shared ? (*shared)(outputs, options_.cancellation) : launch(first, results_[first.result()]); });
-    for (const Step* step : steps)
-        keep_source(*step);
-}
-
-void Execution::keep_source(const Step& step)
-{
-    const Raster& output = results_[step.result()];
-    output.buffer->move_to_device();
-    // Every frame of a file is worth keeping, but a table changes with its parameters.
-    const bool is_table = output.box.height() == 1 && output.components == 1;
-    if (is_needed_again(step))
-        resources_.cache.store(cache_key(step), output, std::nullopt);
-    else if (options_.keep != Keep::Nothing)
-        resources_.cache.store(cache_key(step), output, is_table ? std::optional(role(step)) : std::nullopt);
-}
-
-void Execution::compute(const Step& step)
-{
+    const Step& step = *run[0].step;
     const Box& region = schedule_.regions[step.result()];
     if (options_.draft_time)
         resources_.cache.forget_draft(role(step), *options_.draft_time);
-    const auto input = aliased_input(step, stages_, region);
-    const Raster output = input && results_[*input].box == region ? results_[*input] : run_on_device(step);
-    results_[step.result()] = output;
-    if (is_needed_again(step))
-        resources_.cache.store(cache_key(step), output, std::nullopt);
-    else if (options_.keep == Keep::Everything)
-        resources_.cache.store(cache_key(step), output, role(step), options_.draft_time);
-}
+    if (const auto input = aliased_input(step, stages_, region); input && results_[*input].box == region) {
+        results_[step.result()] = results_[*input];
+        return;
+    }
 
-Raster Execution::run_on_device(const Step& step)
-{
     const Task* task = std::get_if<Task>(&stages_[step.result()].work);
+    if (!task) {
+        Kernel& kernel = kernels_.at(step.result());
+        at_step(step, stages_, [&] { kernel.module = resources_.device.load(kernel.generated.program); });
+    }
     const bool alone = options_.report || (task && task->may_fault);
     if (alone)
         wait_for_device();
-
-    Raster output = allocate(step.result());
     under_way_.push_back(&step);
-    const auto work = [&] { at_step(step, stages_, [&] { launch(step, output); }); };
     try {
         if (options_.report)
-            options_.report->push_back({kind_of(step, stages_), nodes_of(step, stages_), resources_.device.time(work)});
+            options_.report->push_back(
+                {kind_of(step, stages_), nodes_of(step, stages_), queue_.time([&] { launch(run); })});
         else
-            work();
-    } catch (const OutOfMemory& failure) {
-        throw OutOfMemory(fmt::format("node \"{}\": {}", stages_[step.result()].node, failure.what()));
+            launch(run);
+    } catch (const OutOfMemory&) {
+        throw;
     } catch (const DeviceError& failure) {
         throw DeviceError(fmt::format("{}: {}", name_nodes(under_way_, stages_), failure.what()));
     }
     if (alone)
         wait_for_device();
-    return output;
 }
 
-void Execution::launch(const Step& step, const Raster& output)
+void Execution::launch(Steps run)
 {
-    if (const Task* task = std::get_if<Task>(&stages_[step.result()].work)) {
-        std::vector<Raster> inputs;
-        inputs.reserve(task->inputs.size());
-        for (const TaskInput& input : task->inputs)
-            inputs.push_back(input.stage == no_stage ? Raster{} : results_[input.stage]);
-        task->run({resources_.device, inputs, output, options_.cancellation});
-        return;
-    }
-    Kernel& kernel = kernels_.at(step.result());
-    const auto arguments = kernel.generated.arguments.bind([&](StageId id) {
-        if (id == step.result())
-            return output.argument(Access::Overwrite);
-        return id == no_stage ? RasterArgument{} : results_[id].argument(Access::Read);
+    const Step& step = *run[0].step;
+    at_step(step, stages_, [&] {
+        if (std::holds_alternative<Task>(stages_[step.result()].work))
+            return run_task(run);
+        results_[step.result()] = allocate(step.result());
+        Kernel& kernel = kernels_.at(step.result());
+        const auto arguments = kernel.generated.arguments.bind([&](StageId id) {
+            const Access access = id == step.result() ? Access::Overwrite : Access::Read;
+            return id == no_stage ? RasterArgument{} : results_[id].argument(access);
+        });
+        kernel.generated.shape.cancellation = &options_.cancellation;
+        queue_.launch(*kernel.module, kernel.generated.shape, arguments);
     });
-    kernel.generated.shape.cancellation = &options_.cancellation;
-    resources_.device.launch(*kernel.module, kernel.generated.shape, arguments);
+}
+
+void Execution::run_task(Steps run)
+{
+    const StageId first = stages_.first_output(run[0].step->result());
+    const Task& task = std::get<Task>(stages_[first].work);
+    std::vector<Raster> inputs;
+    inputs.reserve(task.inputs.size());
+    for (const TaskInput& input : task.inputs)
+        inputs.push_back(input.stage == no_stage ? Raster{} : results_[input.stage]);
+    std::vector<Raster> outputs(task.output_count);
+    for (const ScheduledStep& scheduled : run)
+        outputs[scheduled.step->result() - first] = allocate(scheduled.step->result());
+    task.run({queue_, inputs, outputs, outputs.front(), options_.cancellation});
+    for (const ScheduledStep& scheduled : run)
+        results_[scheduled.step->result()] = outputs[scheduled.step->result() - first];
+}
+
+void Execution::keep(const Step& step)
+{
+    const Stage& stage = stages_[step.result()];
+    const bool is_needed_again = options_.needed_again && options_.needed_again(step.result());
+    if (!is_needed_again && options_.keep != Keep::Everything && (options_.keep != Keep::Sources || !is_source(stage)))
+        return;
+    // Every frame of a file is worth keeping, but other results change with their parameters.
+    const bool has_versions = !is_needed_again && (!is_source(stage) || stage.kind == ResultKind::Table);
+    resources_.cache.store(cache_key(step), {results_[step.result()], queue_.record()},
+                           has_versions ? std::optional(role(step)) : std::nullopt,
+                           is_source(stage) ? std::nullopt : options_.draft_time);
 }
 
 /// A fault on a GPU only shows once something waits, so this is where it gets the names of its nodes.
@@ -251,7 +289,7 @@ void Execution::wait_for_device()
     if (under_way_.empty())
         return;
     try {
-        resources_.device.synchronize();
+        queue_.synchronize();
     } catch (const DeviceError& failure) {
         throw DeviceError(fmt::format("{}: {}", name_nodes(under_way_, stages_), failure.what()));
     }
@@ -260,14 +298,9 @@ void Execution::wait_for_device()
 
 Raster Execution::allocate(StageId id) const
 {
-    try {
-        Raster raster =
-            Raster::allocate(resources_.device, schedule_.regions[id], stages_[id].type, stages_[id].components);
-        resources_.cache.make_room(resources_.device, raster.bytes(), resources_.memory_budget);
-        return raster;
-    } catch (const OutOfMemory& failure) {
-        throw OutOfMemory(fmt::format("node \"{}\": {}", stages_[id].node, failure.what()));
-    }
+    Raster raster = Raster::allocate(queue_, schedule_.regions[id], stages_[id].type, stages_[id].components);
+    resources_.cache.make_room(resources_.device, raster.bytes(), resources_.memory_budget);
+    return raster;
 }
 
 } // namespace pragmatte

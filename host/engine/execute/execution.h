@@ -23,11 +23,18 @@ public:
     Execution(const Resources& resources, const StageGraph& stages, std::span<const RenderTarget> targets,
               const RenderOptions& options, Partition partition);
 
+    /// Waits for the device, which may still be reading what is about to be released.
+    ~Execution();
+    Execution(const Execution&) = delete;
+    Execution& operator=(const Execution&) = delete;
+
     /// The programs that running would have to load first.
     std::vector<Program> missing_programs() const;
     std::vector<Raster> run();
 
 private:
+    using Steps = std::span<const ScheduledStep>;
+
     struct Kernel {
         FusedKernel generated;
         std::shared_ptr<Module> module;
@@ -35,14 +42,14 @@ private:
 
     Hash cache_key(const Step& step) const;
     Hash role(const Step& step) const;
-    bool is_needed_again(const Step& step) const;
-    void prepare();
-    void load_kernel(const Step& step);
-    void load_sources(std::span<const Step* const> steps);
-    void keep_source(const Step& step);
-    void compute(const Step& step);
-    Raster run_on_device(const Step& step);
-    void launch(const Step& step, const Raster& output);
+    std::vector<Program> programs_of(const Step& step) const;
+    Steps first_run(Steps steps) const;
+    Steps leading_sources(Steps steps) const;
+    void load_side_by_side(Steps sources, Steps compiled);
+    void compute(Steps run);
+    void launch(Steps run);
+    void run_task(Steps run);
+    void keep(const Step& step);
     void wait_for_device();
     Raster allocate(StageId id) const;
 
@@ -50,9 +57,13 @@ private:
     const StageGraph& stages_;
     std::span<const RenderTarget> targets_;
     const RenderOptions& options_;
+    std::shared_ptr<Queue> own_queue_;
+    Queue& queue_;
     Plan plan_;
     /// By stage; held from when it is found or computed until its last reader has run.
     std::vector<Raster> results_;
+    /// Other queues made these, so they are held until this one has finished.
+    std::vector<CachedResult> borrowed_;
     Schedule schedule_;
     std::map<StageId, Kernel> kernels_;
     /// The steps that the device may still be working on.

@@ -54,7 +54,8 @@ std::size_t Renderer::peak_bytes(const StageGraph& stages, std::span<const Rende
 {
     const Plan plan = plan_for(stages, targets, partition_of(options.fusion));
     return pragmatte::peak_bytes(stages,
-                                 schedule(stages, plan, targets, options.whole_sources, {}, options.computed_whole));
+                                 schedule(stages, plan, targets, options.whole_sources, {}, options.computed_whole),
+                                 state_->device.kind());
 }
 
 Device& Renderer::device() const

@@ -43,6 +43,8 @@ struct RenderOptions {
     /// Loads all of a source even for a region, so that panning reads no file again.
     bool whole_sources = false;
     Cancellation cancellation;
+    /// The queue of the frame that the render belongs to. By default it takes one for itself.
+    Queue* queue = nullptr;
     /// If set, each kernel is timed on the device and listed here.
     std::vector<KernelReport>* report = nullptr;
     /// If set, the stages that it picks are kept too, whatever `keep` says, until Renderer::forget.

@@ -10,11 +10,11 @@ constexpr std::size_t versions_kept = 4;
 
 } // namespace
 
-std::optional<Raster> ResultCache::find(const Hash& key, const Box& region)
+std::optional<CachedResult> ResultCache::find(const Hash& key, const Box& region)
 {
     const std::lock_guard lock(mutex_);
     const auto found = by_key_.find(key);
-    if (found == by_key_.end() || !found->second->raster.box.contains(region))
+    if (found == by_key_.end() || !found->second->result.raster.box.contains(region))
         return std::nullopt;
     const Entry& entry = *found->second;
     entries_.splice(entries_.end(), entries_, found->second);
@@ -23,15 +23,15 @@ std::optional<Raster> ResultCache::find(const Hash& key, const Box& region)
         std::erase(versions, key);
         versions.push_back(key);
     }
-    return entry.raster;
+    return entry.result;
 }
 
-void ResultCache::store(const Hash& key, const Raster& raster, const std::optional<Hash>& role,
+void ResultCache::store(const Hash& key, const CachedResult& result, const std::optional<Hash>& role,
                         std::optional<double> draft_time)
 {
     const std::lock_guard lock(mutex_);
     erase(key);
-    by_key_[key] = entries_.insert(entries_.end(), {key, raster, role, draft_time});
+    by_key_[key] = entries_.insert(entries_.end(), {key, result, role, draft_time});
     if (!role)
         return;
     auto& versions = by_role_[*role];

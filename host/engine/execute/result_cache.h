@@ -12,14 +12,20 @@
 
 namespace pragmatte {
 
+struct CachedResult {
+    Raster raster;
+    /// Reached when the pixels are there.
+    EventHandle ready;
+};
+
 class ResultCache {
 public:
     /// A result serves any region inside it.
-    std::optional<Raster> find(const Hash& key, const Box& region);
+    std::optional<CachedResult> find(const Hash& key, const Box& region);
 
     /// Results with the same `role` are versions of one thing, and only the latest few stay. Otherwise edits would
     /// fill the budget with results that never come back, and pay for fresh memory each time.
-    void store(const Hash& key, const Raster& raster, const std::optional<Hash>& role,
+    void store(const Hash& key, const CachedResult& result, const std::optional<Hash>& role,
                std::optional<double> draft_time = std::nullopt);
 
     /// Drops the results used longest ago, until the device has room for more within the budget or none are left.
@@ -32,7 +38,7 @@ public:
 private:
     struct Entry {
         Hash key;
-        Raster raster;
+        CachedResult result;
         std::optional<Hash> role;
         std::optional<double> draft_time;
     };

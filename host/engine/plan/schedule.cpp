@@ -3,15 +3,16 @@
 #include "host/engine/stage/dependencies.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace pragmatte {
 namespace {
 
-bool is_source(const Stage& stage)
-{
-    const Task* task = std::get_if<Task>(&stage.work);
-    return task && task->is_source;
-}
+/// How many images load side by side. More would fill more cores with codecs that use one, but a node that reads a
+/// long window of frames would hold them all.
+constexpr int most_sources_together = 8;
+
+using Steps = std::vector<const Step*>;
 
 /// What a stage computes when it is asked for a region of its box.
 Box widen(const Stage& stage, const Box& region, bool whole_sources)
@@ -22,6 +23,64 @@ Box widen(const Stage& stage, const Box& region, bool whole_sources)
     if (task->extent == Extent::Whole || (task->is_source && whole_sources))
         return stage.box;
     return task->extent == Extent::Rows ? Box{stage.box.x, region.y, stage.box.r, region.t} : region;
+}
+
+/// Finishes one input before it starts the next, and the deepest first, so that few results wait for their readers.
+Steps depth_first(const StageGraph& stages, const Steps& needed)
+{
+    // By a task's first output, or a kernel's result.
+    struct Run {
+        Steps steps;
+        std::vector<StageId> inputs;
+        int depth = 0;
+        bool is_open = false;
+    };
+    std::vector<Run> runs(stages.size());
+    for (const Step* step : needed) {
+        Run& run = runs[stages.first_output(step->result())];
+        run.steps.push_back(step);
+        for (const StageId input : step->inputs) {
+            run.inputs.push_back(stages.first_output(input));
+            run.depth = std::max(run.depth, runs[run.inputs.back()].depth + 1);
+        }
+    }
+
+    Steps ordered;
+    std::vector<std::pair<StageId, bool>> stack;
+    stack.reserve(needed.size());
+    for (const Step* step : needed)
+        stack.emplace_back(stages.first_output(step->result()), false);
+    while (!stack.empty()) {
+        const auto [id, inputs_are_done] = stack.back();
+        stack.pop_back();
+        Run& run = runs[id];
+        if (inputs_are_done)
+            ordered.insert(ordered.end(), run.steps.begin(), run.steps.end());
+        if (std::exchange(run.is_open, true))
+            continue;
+        stack.emplace_back(id, true);
+        std::ranges::sort(run.inputs, {}, [&](StageId input) { return std::pair(runs[input].depth, -input); });
+        for (const StageId input : run.inputs)
+            stack.emplace_back(input, false);
+    }
+    return ordered;
+}
+
+/// Moves each source back to the start of its group: the first source in order starts one, until it is full.
+void gather_sources(const StageGraph& stages, Steps& steps)
+{
+    const auto is_source_step = [&](const Step* step) { return is_source(stages[step->result()]); };
+    for (auto start = std::ranges::find_if(steps, is_source_step); start != steps.end();) {
+        int images = 0;
+        StageId last_task = no_stage;
+        const auto end = std::find_if(start, steps.end(), [&](const Step* step) {
+            const StageId task = stages.first_output(step->result());
+            return is_source_step(step) && stages[task].kind != ResultKind::Table &&
+                   std::exchange(last_task, task) != task && ++images > most_sources_together;
+        });
+        std::stable_partition(start, end, is_source_step);
+        start = end;
+    }
 }
 
 void mark_last_reads(std::vector<ScheduledStep>& steps, std::span<const Demand> targets, int stage_count)
@@ -49,6 +108,7 @@ Schedule schedule(const StageGraph& stages, const Plan& plan, std::span<const De
     for (const Demand& target : targets)
         demand(target.stage, target.region);
 
+    Steps needed;
     for (auto step = plan.rbegin(); step != plan.rend(); ++step) {
         Box& region = result.regions[step->result()];
         if (region.empty() || (is_cached && is_cached(*step, region)))
@@ -58,31 +118,33 @@ Schedule schedule(const StageGraph& stages, const Plan& plan, std::span<const De
         for (auto id = step->stages.rbegin(); id != step->stages.rend(); ++id)
             for (const Dependency& read : dependencies_of(stages[*id], result.regions[*id]))
                 demand(read.stage, read.region);
-        result.steps.push_back({&*step});
+        needed.push_back(&*step);
     }
 
-    std::ranges::reverse(result.steps);
-    const auto after_sources =
-        std::stable_partition(result.steps.begin(), result.steps.end(), [&](const ScheduledStep& scheduled) {
-            return is_source(stages[scheduled.step->result()]);
-        });
-    result.source_count = after_sources - result.steps.begin();
+    std::ranges::reverse(needed);
+    needed = depth_first(stages, needed);
+    gather_sources(stages, needed);
+    for (const Step* step : needed)
+        result.steps.push_back({step});
     mark_last_reads(result.steps, targets, stages.size());
     return result;
 }
 
-std::size_t peak_bytes(const StageGraph& stages, const Schedule& schedule)
+std::size_t peak_bytes(const StageGraph& stages, const Schedule& schedule, DeviceKind device)
 {
     std::vector<std::size_t> sizes(stages.size());
     std::size_t held = 0;
+    std::size_t source_scratch = 0;
     std::size_t peak = 0;
     for (const ScheduledStep& scheduled : schedule.steps) {
         const StageId id = scheduled.step->result();
         sizes[id] = schedule.regions[id].area() * size_of(stages[id].type) * stages[id].components;
         held += sizes[id];
-        // A primitive may hold an intermediate pass as large as its result.
-        const bool has_scratch = std::holds_alternative<Task>(stages[id].work) && !is_source(stages[id]);
-        peak = std::max(peak, held + (has_scratch ? sizes[id] : 0));
+        const Task* task = std::get_if<Task>(&stages[id].work);
+        const std::size_t scratch = task && task->scratch_bytes ? task->scratch_bytes(schedule.regions[id], device) : 0;
+        // Sources that load side by side all have their scratch memory at once.
+        source_scratch = is_source(stages[id]) ? source_scratch + scratch : 0;
+        peak = std::max(peak, held + std::max(scratch, source_scratch));
         for (const StageId released : scheduled.released)
             held -= sizes[released];
     }

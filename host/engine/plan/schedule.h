@@ -21,9 +21,9 @@ struct ScheduledStep {
 };
 
 struct Schedule {
-    /// In order, with the sources first.
+    /// In an order that holds few results at a time. The outputs of one task are neighbours, and so are the sources
+    /// that load side by side.
     std::vector<ScheduledStep> steps;
-    std::size_t source_count = 0;
     /// By stage: the part that is needed, within its box.
     std::vector<Box> regions;
 };
@@ -35,7 +35,7 @@ using IsCached = std::function<bool(const Step& step, const Box& region)>;
 Schedule schedule(const StageGraph& stages, const Plan& plan, std::span<const Demand> targets, bool whole_sources,
                   const IsCached& is_cached = {}, const std::function<bool(StageId)>& is_whole = {});
 
-/// The most bytes that the steps' results take at one time.
-std::size_t peak_bytes(const StageGraph& stages, const Schedule& schedule);
+/// The most bytes that the steps' results and scratch memory take at one time.
+std::size_t peak_bytes(const StageGraph& stages, const Schedule& schedule, DeviceKind device);
 
 } // namespace pragmatte

@@ -10,7 +10,7 @@ namespace {
 void compact(const TaskContext& context, const Source& source, const Box& area)
 {
     const Kernels kernels(context, "compact");
-    Buffer rows(context.device, sizeof(int) * std::max(area.height(), 1));
+    Buffer rows(context.queue, sizeof(int) * std::max(area.height(), 1));
     const CompactArguments arguments{source, area, rows.on_device(Access::Overwrite),
                                      context.output.argument(Access::Overwrite).pixels};
     kernels.launch({"count_points", {area.height(), 1}, {compact_threads, 1}}, arguments);
@@ -29,7 +29,7 @@ StageId add_compact(StageGraph& stages, const PrimitiveCall& call)
     const Box area = reduced_area(call.images[0]);
     const Box table{0, 0, points_in_row * floats_in_point, static_cast<int>(area.area() / points_in_row + 1)};
     const auto run = [area](const TaskContext& context, const Source& source) { compact(context, source, area); };
-    return add_reduction(stages, call, "compact", {}, table, run);
+    return add_reduction(stages, call, "compact", "compact", {}, table, run);
 }
 
 } // namespace pragmatte::primitives

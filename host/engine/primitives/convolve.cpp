@@ -79,6 +79,23 @@ struct Convolution {
                 vertical.ceil(region.t)};
     }
 
+    int pairs(const Box& region) const
+    {
+        return tiled(region).width() / horizontal.period * (tiled(region).height() / vertical.period);
+    }
+
+    std::size_t spectrum_bytes() const
+    {
+        return sizeof(float) * 8 * (horizontal.size() + spectrum_padding) * vertical.size();
+    }
+
+    /// How many pairs are transformed at once. A CPU wants them to stay in its cache, and a GPU wants few launches.
+    int batch(const Box& region, DeviceKind device) const
+    {
+        const std::size_t most_bytes = (device == DeviceKind::Cuda ? 128 : 16) << 20;
+        return std::clamp(static_cast<int>(most_bytes / spectrum_bytes()), 1, pairs(region));
+    }
+
     /// Every input of a tile affects the rounding of every output, so all of them are needed.
     Box reads(const Box& region) const
     {
@@ -93,11 +110,11 @@ class FourierConvolution {
 public:
     FourierConvolution(const TaskContext& context, const Convolution& plan)
         : context_(context), plan_(plan), kernels_(context, "convolve"), tiled_(plan.tiled(context.output.box)),
-          pairs_across_(tiled_.width() / plan.horizontal.period),
-          pairs_(pairs_across_ * (tiled_.height() / plan.vertical.period)),
-          batch_(std::clamp(static_cast<int>(batch_bytes() / spectrum_bytes()), 1, pairs_)),
-          kernel_spectrum_(context.device, spectrum_bytes()), spectra_(context.device, batch_ * spectrum_bytes()),
-          peaks_(context.device, std::size_t{4} * pairs_ * sizeof(unsigned))
+          pairs_across_(tiled_.width() / plan.horizontal.period), pairs_(plan.pairs(context.output.box)),
+          batch_(plan.batch(context.output.box, context.queue.device().kind())),
+          kernel_spectrum_(context.queue, plan.spectrum_bytes()),
+          spectra_(context.queue, batch_ * plan.spectrum_bytes()),
+          peaks_(context.queue, std::size_t{4} * pairs_ * sizeof(unsigned))
     {
     }
 
@@ -117,7 +134,7 @@ public:
                                    .output_y = tiled_.y,
                                    .window = Box::everything(),
                                    .pairs_across = pairs_across_};
-        context_.device.fill_with_zeros(arguments.peaks, peaks_.size());
+        context_.queue.fill_with_zeros(arguments.peaks, peaks_.size());
         for (int row = 0; row < plan_.vertical.pieces; ++row) {
             for (int column = 0; column < plan_.horizontal.pieces; ++column) {
                 add_piece(arguments, column * plan_.horizontal.piece, row * plan_.vertical.piece);
@@ -128,14 +145,6 @@ public:
     }
 
 private:
-    /// A CPU wants the spectra that are under way to stay in its cache, and a GPU wants few launches.
-    std::size_t batch_bytes() const { return (kernels_.on_gpu() ? 128 : 16) << 20; }
-
-    std::size_t spectrum_bytes() const
-    {
-        return sizeof(float) * 8 * (plan_.horizontal.size() + spectrum_padding) * plan_.vertical.size();
-    }
-
     void add_piece(FourierArguments arguments, int x, int y) const
     {
         const Tiling& horizontal = plan_.horizontal;
@@ -222,7 +231,12 @@ StageId add_convolve(StageGraph& stages, const PrimitiveCall& call)
                     .inputs = {{image.stage, [plan](const Box& region) { return plan.reads(region); }},
                                {call.images[1].stage, {}},
                                {stages.add_table(call.node, twiddles, hash_of("twiddles")), {}}},
-                    .run = [plan](const TaskContext& context) { convolve(context, plan); }};
+                    .run = [plan](const TaskContext& context) { convolve(context, plan); },
+                    .programs = primitive_programs("convolve"),
+                    .scratch_bytes =
+                        [plan](const Box& region, DeviceKind device) {
+                            return plan.is_direct() ? 0 : (plan.batch(region, device) + 1) * plan.spectrum_bytes();
+                        }};
     return stages.add({call.node, box, task});
 }
 

@@ -128,8 +128,8 @@ public:
         const Box small_box = shrunk(input.box, step_x, step_y, 1);
         const Box region = shrunk(output.box, step_x, step_y);
         const Box wanted = grow(region, horizontal_.reach(level + 1), vertical_.reach(level + 1));
-        const Raster small = Raster::allocate(kernels_.device(), input.edges.touched(wanted, small_box));
-        const Raster blurred = Raster::allocate(kernels_.device(), region);
+        const Raster small = Raster::allocate(kernels_.queue(), input.edges.touched(wanted, small_box));
+        const Raster blurred = Raster::allocate(kernels_.queue(), region);
         shrink(input, small, step_x, step_y);
         run({small, small_box, input.edges}, blurred, level + 1);
         enlarge(blurred, output, step_x, step_y);
@@ -188,6 +188,17 @@ private:
     const Axis& vertical_;
 };
 
+/// Two images at each smaller size.
+std::size_t scratch_bytes(Box region, const Axis& horizontal, const Axis& vertical)
+{
+    std::size_t pixels = 0;
+    for (std::size_t level = 0; level < std::max(horizontal.steps.size(), vertical.steps.size()); ++level) {
+        region = shrunk(region, horizontal.step(level), vertical.step(level));
+        pixels += region.area() + grow(region, horizontal.reach(level + 1), vertical.reach(level + 1)).area();
+    }
+    return pixels * 4 * sizeof(float);
+}
+
 StageId add_gaussian(StageGraph& stages, const PrimitiveCall& call)
 {
     const ImageOperand& image = call.images[0];
@@ -196,12 +207,16 @@ StageId add_gaussian(StageGraph& stages, const PrimitiveCall& call)
     const Axis vertical = plan_axis(sigma[1], call.precision);
     Hasher settings;
     settings.add(sigma[0]).add(sigma[1]).add(call.precision == Precision::High).add(image.box).add(image.edges);
-    const Task task{.name = "gaussian",
-                    .settings = settings.finish(),
-                    .inputs = {filter_input(image, horizontal.reach(), vertical.reach())},
-                    .run = [=, box = image.box, edges = image.edges](const TaskContext& context) {
-                        Blur(context, horizontal, vertical).run({context.inputs[0], box, edges}, context.output);
-                    }};
+    const Task task{
+        .name = "gaussian",
+        .settings = settings.finish(),
+        .inputs = {filter_input(image, horizontal.reach(), vertical.reach())},
+        .run =
+            [=, box = image.box, edges = image.edges](const TaskContext& context) {
+                Blur(context, horizontal, vertical).run({context.inputs[0], box, edges}, context.output);
+            },
+        .programs = primitive_programs("gaussian"),
+        .scratch_bytes = [=](const Box& region, DeviceKind) { return scratch_bytes(region, horizontal, vertical); }};
     return stages.add({call.node, filtered_box(image, horizontal.reach(), vertical.reach()), task});
 }
 

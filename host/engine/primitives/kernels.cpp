@@ -6,11 +6,24 @@
 #include <cmath>
 
 namespace pragmatte::primitives {
+namespace {
 
-Kernels::Kernels(const TaskContext& context, const std::string& name) : context_(context)
+Program program_of(const std::string& name, DeviceKind device)
 {
-    const std::string folder = on_gpu() ? "cuda/kernels/" : "host/cpu/kernels/";
-    module_ = device().load(program_from_file(folder + name + ".cu", FloatMode::Deterministic));
+    const std::string folder = device == DeviceKind::Cuda ? "cuda/kernels/" : "host/cpu/kernels/";
+    return program_from_file(folder + name + ".cu", FloatMode::Deterministic);
+}
+
+} // namespace
+
+std::function<std::vector<Program>(DeviceKind)> primitive_programs(const std::string& name)
+{
+    return [name](DeviceKind device) { return std::vector{program_of(name, device)}; };
+}
+
+Kernels::Kernels(const TaskContext& context, const std::string& name)
+    : context_(context), module_(queue().device().load(program_of(name, queue().device().kind())))
+{
 }
 
 void Kernels::launch_bytes(Launch shape, std::span<const std::byte> arguments) const
@@ -19,7 +32,7 @@ void Kernels::launch_bytes(Launch shape, std::span<const std::byte> arguments) c
         return;
     context_.cancellation.check();
     shape.cancellation = &context_.cancellation;
-    device().launch(*module_, shape, arguments);
+    queue().launch(*module_, shape, arguments);
 }
 
 Source Input::source() const
@@ -69,8 +82,9 @@ Box reduced_area(const ImageOperand& image)
     return intersect(image.box, image.format.box());
 }
 
-StageId add_reduction(StageGraph& stages, const PrimitiveCall& call, const std::string& name, Hasher settings,
-                      const Box& table, std::function<void(const TaskContext&, const Source&)> run)
+StageId add_reduction(StageGraph& stages, const PrimitiveCall& call, const std::string& name,
+                      const std::string& program, Hasher settings, const Box& table,
+                      std::function<void(const TaskContext&, const Source&)> run)
 {
     const Box area = reduced_area(call.images[0]);
     const Task task{
@@ -78,8 +92,9 @@ StageId add_reduction(StageGraph& stages, const PrimitiveCall& call, const std::
         .settings = settings.add(area).finish(),
         .inputs = {{call.images[0].stage, [area](const Box&) { return area; }}},
         .extent = Extent::Whole,
-        .run = [run = std::move(run)](const TaskContext& context) { run(context, Input{context.inputs[0]}.source()); }};
-    return stages.add({call.node, table, task, PixelType::Float, 1});
+        .run = [run = std::move(run)](const TaskContext& context) { run(context, Input{context.inputs[0]}.source()); },
+        .programs = primitive_programs(program)};
+    return stages.add({call.node, table, task, PixelType::Float, 1, false, ResultKind::Table});
 }
 
 } // namespace pragmatte::primitives

@@ -16,14 +16,17 @@ using Storage = RasterArgument;
 
 namespace pragmatte::primitives {
 
+/// For Task::programs: the program `NAME.cu` of each device.
+std::function<std::vector<Program>(DeviceKind)> primitive_programs(const std::string& name);
+
 /// The program `NAME.cu` of the task's device. It is always deterministic: the kernels spell out each multiply-add, so
 /// no other mode would be faster.
 class Kernels {
 public:
     Kernels(const TaskContext& context, const std::string& name);
 
-    Device& device() const { return context_.device; }
-    bool on_gpu() const { return device().kind() == DeviceKind::Cuda; }
+    Queue& queue() const { return context_.queue; }
+    bool on_gpu() const { return queue().device().kind() == DeviceKind::Cuda; }
 
     /// Launching no blocks does nothing.
     template <class Arguments>
@@ -67,8 +70,9 @@ TaskInput filter_input(const ImageOperand& image, double horizontally, double ve
 /// The pixels that a reduction covers: the box within the format.
 Box reduced_area(const ImageOperand& image);
 
-/// A task that reads that area, and makes a whole table of floats.
-StageId add_reduction(StageGraph& stages, const PrimitiveCall& call, const std::string& name, Hasher settings,
-                      const Box& table, std::function<void(const TaskContext&, const Source&)> run);
+/// A task that reads that area, and makes a whole table of floats with the kernels of `program`.
+StageId add_reduction(StageGraph& stages, const PrimitiveCall& call, const std::string& name,
+                      const std::string& program, Hasher settings, const Box& table,
+                      std::function<void(const TaskContext&, const Source&)> run);
 
 } // namespace pragmatte::primitives

@@ -34,11 +34,11 @@ std::size_t count_bytes(int bins)
 /// Fills the summary and the counts, as far as the arguments have them.
 void survey_image(const Kernels& kernels, SurveyArguments survey)
 {
-    Buffer tallies(kernels.device(), 4 * sizeof(Tally) * std::max(survey.blocks, 1));
+    Buffer tallies(kernels.queue(), 4 * sizeof(Tally) * std::max(survey.blocks, 1));
     if (survey.summary)
         survey.tallies = tallies.on_device(Access::Overwrite);
     if (survey.counts)
-        kernels.device().fill_with_zeros(survey.counts, count_bytes(survey.bins));
+        kernels.queue().fill_with_zeros(survey.counts, count_bytes(survey.bins));
     const std::size_t shared_bytes = survey.bins <= most_local_bins ? count_bytes(survey.bins + 1) : 0;
     kernels.launch({"survey_rows", {survey.blocks, 1}, {statistics_lanes, 1}, shared_bytes}, survey);
     if (survey.summary)
@@ -55,7 +55,7 @@ StageId add_histogram(StageGraph& stages, const PrimitiveCall& call)
     const SurveyArguments plan = survey_of(call);
     const auto run = [plan](const TaskContext& context, const Source& source) {
         const Kernels kernels(context, "statistics");
-        Buffer counts(context.device, count_bytes(plan.bins));
+        Buffer counts(context.queue, count_bytes(plan.bins));
         SurveyArguments survey = plan;
         survey.source = source;
         survey.counts = counts.on_device(Access::Overwrite);
@@ -64,7 +64,7 @@ StageId add_histogram(StageGraph& stages, const PrimitiveCall& call)
         const int blocks = ceil_divide(4 * survey.bins, statistics_lanes);
         kernels.launch({"counts_to_floats", {blocks, 1}, {statistics_lanes, 1}}, survey);
     };
-    return add_reduction(stages, call, "histogram", settings_of(plan), {0, 0, 4 * plan.bins, 1}, run);
+    return add_reduction(stages, call, "histogram", "statistics", settings_of(plan), {0, 0, 4 * plan.bins, 1}, run);
 }
 
 const bool registered =
@@ -82,7 +82,8 @@ StageId add_statistics(StageGraph& stages, const PrimitiveCall& call)
         survey.counts = survey.bins > 0 ? survey.summary + sizeof(Summary) : 0;
         survey_image(Kernels(context, "statistics"), survey);
     };
-    return add_reduction(stages, call, "statistics", settings_of(plan), {0, 0, summary_floats + 4 * plan.bins, 1}, run);
+    return add_reduction(stages, call, "statistics", "statistics", settings_of(plan),
+                         {0, 0, summary_floats + 4 * plan.bins, 1}, run);
 }
 
 } // namespace pragmatte::primitives

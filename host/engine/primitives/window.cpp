@@ -22,6 +22,12 @@ int reach_of(const Window& window)
     return window.radius + (window.fraction > 0 ? 1 : 0);
 }
 
+/// Such a window takes one pass, where others take one for each axis.
+bool is_short(const Window& horizontal, const Window& vertical)
+{
+    return std::max(reach_of(horizontal), reach_of(vertical)) <= short_window_reach;
+}
+
 Launch shape_on_gpu(const SlideArguments& slide)
 {
     const Box& box = slide.target.box;
@@ -71,13 +77,13 @@ void reduce_pixels(const Kernels& kernels, const Input& input, const Raster& out
 void filter(const TaskContext& context, const Input& input, const Window& horizontal, const Window& vertical)
 {
     const Kernels kernels(context, "window");
-    if (std::max(reach_of(horizontal), reach_of(vertical)) <= short_window_reach)
+    if (is_short(horizontal, vertical))
         return reduce_pixels(kernels, input, context.output, horizontal, vertical);
     const Box& region = context.output.box;
     const Box wanted = grow(region, reach_of(horizontal), reach_of(vertical));
     const Box rows = intersect(input.edges.touched(wanted, input.box), input.raster.box);
     const Raster between =
-        Raster::allocate(context.device, rows.empty() ? Box{} : Box{region.x, rows.y, region.r, rows.t});
+        Raster::allocate(context.queue, rows.empty() ? Box{} : Box{region.x, rows.y, region.r, rows.t});
     slide(kernels, input, between, horizontal, false);
     slide(kernels, {between, input.box, input.edges}, context.output, vertical, true);
 }
@@ -88,12 +94,20 @@ StageId add_window(StageGraph& stages, const PrimitiveCall& call, const char* na
     const auto radius = pixel_size(call.values[0]);
     const Window horizontal = window_of(reduction, radius[0]);
     const Window vertical = window_of(reduction, radius[1]);
-    const Task task{.name = name,
-                    .settings = Hasher().add(radius[0]).add(radius[1]).add(image.box).add(image.edges).finish(),
-                    .inputs = {filter_input(image, reach_of(horizontal), reach_of(vertical))},
-                    .run = [=, box = image.box, edges = image.edges](const TaskContext& context) {
-                        filter(context, {context.inputs[0], box, edges}, horizontal, vertical);
-                    }};
+    const Task task{
+        .name = name,
+        .settings = Hasher().add(radius[0]).add(radius[1]).add(image.box).add(image.edges).finish(),
+        .inputs = {filter_input(image, reach_of(horizontal), reach_of(vertical))},
+        .run =
+            [=, box = image.box, edges = image.edges](const TaskContext& context) {
+                filter(context, {context.inputs[0], box, edges}, horizontal, vertical);
+            },
+        .programs = primitive_programs("window"),
+        .scratch_bytes =
+            [=, box = image.box](const Box& region, DeviceKind) {
+                const Box rows = intersect(grow(region, 0, reach_of(vertical)), {region.x, box.y, region.r, box.t});
+                return is_short(horizontal, vertical) ? 0 : static_cast<std::size_t>(rows.area()) * 4 * sizeof(float);
+            }};
     // A minimum grows too, as negative values spread.
     return stages.add({call.node, filtered_box(image, reach_of(horizontal), reach_of(vertical)), task});
 }

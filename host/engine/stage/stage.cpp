@@ -96,6 +96,25 @@ StageId StageGraph::add(Stage stage)
     return size() - 1;
 }
 
+StageId StageGraph::add_task(const std::string& node, const Task& task, std::span<const TaskOutput> outputs)
+{
+    const StageId first = size();
+    for (const TaskOutput& output : outputs) {
+        Task own = task;
+        own.settings = Hasher().add(task.settings).add(output.settings).finish();
+        own.output = size() - first;
+        own.output_count = static_cast<int>(outputs.size());
+        add({node, output.box, std::move(own), output.type, output.components, false, output.kind});
+    }
+    return first;
+}
+
+StageId StageGraph::first_output(StageId id) const
+{
+    const Task* task = std::get_if<Task>(&stages_[id].work);
+    return task ? id - task->output : id;
+}
+
 StageId StageGraph::add_copy(const std::string& node, const Pack& channels, const Box& box, PixelType type,
                              int components)
 {
@@ -118,7 +137,7 @@ StageId StageGraph::add_table(const std::string& node, std::shared_ptr<const std
         std::memcpy(context.output.buffer->on_host(Access::Overwrite), values->data(), context.output.bytes());
     };
     const Task task{.name = "table", .settings = hash, .extent = Extent::Whole, .is_source = true, .run = fill};
-    return add({node, box, task, PixelType::Float, 1});
+    return add({node, box, task, PixelType::Float, 1, false, ResultKind::Table});
 }
 
 } // namespace pragmatte

@@ -19,8 +19,10 @@
 
 namespace pragmatte {
 
-class Device;
+class Queue;
+enum class DeviceKind;
 struct Operator;
+struct Program;
 struct Raster;
 
 /// A position in a StageGraph.
@@ -110,16 +112,16 @@ struct TaskInput {
 };
 
 struct TaskContext {
-    Device& device;
+    /// The frame's queue, for all of the task's work and scratch memory.
+    Queue& queue;
     /// Each holds at least what was asked for within its stage's box, and may hold more, or be empty.
     std::span<const Raster> inputs;
-    /// Never empty, and within the stage's box. Every pixel must be written.
-    const Raster& output;
+    /// One for each output: within its stage's box, and empty if it is not needed. Every pixel must be written.
+    std::span<Raster> outputs;
+    /// The output of a task that has one. It is never empty.
+    Raster& output;
     const Cancellation& cancellation;
 };
-
-/// Fills several sources in one pass, such as the layers of one file. Outputs come with their tasks' `member`.
-using SharedLoad = std::function<void(std::span<const std::pair<int, const Raster*>> outputs, const Cancellation&)>;
 
 /// How much of its box a task computes when a region is demanded.
 enum class Extent { Region, Rows, Whole };
@@ -132,14 +134,27 @@ struct Task {
     Hash settings;
     std::vector<TaskInput> inputs;
     Extent extent = Extent::Region;
-    /// It has no inputs, and fills its output on the host. Sources load side by side, before any kernel runs.
+    /// It has no inputs, and spends its time on the host, so it runs side by side with the next few sources.
     bool is_source = false;
     /// It runs an author's code, so it is waited for, and a fault on the device names its node.
     bool may_fault = false;
     std::function<void(const TaskContext&)> run;
-    /// If set, the sources that share it are loaded by one call to it, in place of their `run`.
-    std::shared_ptr<const SharedLoad> shared_load;
-    int member = 0;
+    /// Every program that `run` may load, so that they compile ahead and side by side.
+    std::function<std::vector<Program>(DeviceKind)> programs;
+    /// The most device memory that `run` holds besides its outputs, for a region of them. By default there is none.
+    std::function<std::size_t(const Box& region, DeviceKind)> scratch_bytes;
+    /// Set by StageGraph::add_task: which of how many outputs the stage is. They are consecutive stages.
+    int output = 0;
+    int output_count = 1;
+};
+
+enum class ResultKind {
+    Image,
+    /// Values for a kernel to look up. The box only gives their number.
+    Table,
+    /// Data that stands for a region, such as its compressed chunks. The task gives the raster a buffer of the size
+    /// that it finds; for planning, that is taken to be the size of the pixels.
+    Bytes,
 };
 
 struct Stage {
@@ -153,8 +168,25 @@ struct Stage {
     int components = 4;
     /// Gives a call a buffer even where it could fuse, because its result is worth caching.
     bool buffered = false;
+    ResultKind kind = ResultKind::Image;
     /// Set by StageGraph::add.
     Hash hash;
+};
+
+inline bool is_source(const Stage& stage)
+{
+    const Task* task = std::get_if<Task>(&stage.work);
+    return task && task->is_source;
+}
+
+/// One of the results of a task that has several.
+struct TaskOutput {
+    Box box;
+    PixelType type = PixelType::Float;
+    int components = 4;
+    ResultKind kind = ResultKind::Image;
+    /// Of what tells it from the task's other outputs.
+    Hash settings;
 };
 
 class StageGraph;
@@ -169,8 +201,13 @@ public:
     explicit StageGraph(FloatMode copy_mode = FloatMode::Fast) : copy_mode_(copy_mode) {}
 
     StageId add(Stage stage);
+    /// Adds a stage for each output, and returns the first. One run of the task fills all that a render needs, such as
+    /// the layers of one file.
+    StageId add_task(const std::string& node, const Task& task, std::span<const TaskOutput> outputs);
 
     const Stage& operator[](StageId id) const { return stages_[id]; }
+    /// The first of the stages that are computed by one run with this one.
+    StageId first_output(StageId id) const;
     int size() const { return static_cast<int>(stages_.size()); }
 
     /// A stage that copies `channels` within `box`, stored as asked. It fuses with what it copies.

@@ -92,26 +92,34 @@ std::vector<Source> sources_of(const ImageHeader& header, bool auto_alpha)
     return sources;
 }
 
-/// The layers of a part are compressed together, so whichever of them are needed share one pass over it.
-std::shared_ptr<const SharedLoad> part_reader(const std::shared_ptr<const ImageFile>& file, int part, int frame,
-                                              const std::shared_ptr<const std::vector<Source>>& sources)
+/// The layers of a part are compressed together, so they are the outputs of one task.
+Task part_reader(const std::shared_ptr<const ImageFile>& file, int frame, const std::vector<Source>& sources)
 {
-    return std::make_shared<const SharedLoad>([=](auto outputs, const Cancellation& cancellation) {
+    const auto read = [file, frame,
+                       shared = std::make_shared<const std::vector<Source>>(sources)](const TaskContext& context) {
         std::vector<PixelRequest> requests;
-        for (const auto& [member, raster] : outputs) {
-            PixelRequest& request = requests.emplace_back((*sources)[member].request);
-            request.block.box = raster->box;
-            request.block.pixels = raster->buffer->on_host(Access::Overwrite);
+        for (std::size_t i = 0; i < context.outputs.size(); ++i) {
+            const Raster& raster = context.outputs[i];
+            if (raster.box.empty())
+                continue;
+            PixelRequest& request = requests.emplace_back((*shared)[i].request);
+            request.block.box = raster.box;
+            request.block.pixels = raster.buffer->on_host(Access::Overwrite);
         }
-        file->read({part, frame, requests, cancellation});
-    });
+        file->read({shared->front().part, frame, requests, context.cancellation});
+    };
+    return {.name = "read",
+            .settings = Hasher().add(file->identity).add(frame).add(sources.front().part).finish(),
+            .extent = Extent::Rows,
+            .is_source = true,
+            .run = read};
 }
 
-Hash settings_of(const ImageFile& file, int frame, const Source& source)
+TaskOutput output_of(const Source& source, const Box& box)
 {
-    Hasher hasher;
-    hasher.add(file.identity).add(frame).add(source.part).add(source.request.channels).add(source.request.opaque);
-    return hasher.finish();
+    const PixelRequest& request = source.request;
+    return {box, request.block.type, request.block.components, ResultKind::Image,
+            Hasher().add(request.channels).add(request.opaque).finish()};
 }
 
 /// A black frame has the stages of its neighbour, with empty boxes, so that it needs no kernels of its own.
@@ -127,22 +135,16 @@ Picture stored_picture(const NodeContext& context, const std::shared_ptr<const I
     if (header.movie_frames > 0 && (frame < 1 || frame > header.movie_frames))
         throw Error(fmt::format("\"{}\" has no frame {}, only 1-{}", file->path, frame, header.movie_frames));
 
-    const auto sources =
-        std::make_shared<const std::vector<Source>>(sources_of(header, context.parameters.flag("auto_alpha")));
-    std::vector<std::shared_ptr<const SharedLoad>> readers(header.parts.size());
-    for (int member = 0; member < std::ssize(*sources); ++member) {
-        const Source& source = (*sources)[member];
-        if (!readers[source.part])
-            readers[source.part] = part_reader(file, source.part, frame, sources);
-        const Task task{.name = "read",
-                        .settings = settings_of(*file, frame, source),
-                        .extent = Extent::Rows,
-                        .is_source = true,
-                        .shared_load = readers[source.part],
-                        .member = member};
-        const PixelBlock& block = source.request.block;
-        const Box box = at.black ? Box{} : header.parts[source.part];
-        picture.assign(source.group, context.stages.add({context.name, box, task, block.type, block.components}));
+    std::map<int, std::vector<Source>> parts;
+    for (Source& source : sources_of(header, context.parameters.flag("auto_alpha")))
+        parts[source.part].push_back(std::move(source));
+    for (const auto& [part, sources] : parts) {
+        std::vector<TaskOutput> outputs;
+        for (const Source& source : sources)
+            outputs.push_back(output_of(source, at.black ? Box{} : header.parts[part]));
+        StageId stage = context.stages.add_task(context.name, part_reader(file, frame, sources), outputs);
+        for (const Source& source : sources)
+            picture.assign(source.group, stage++);
     }
     return picture;
 }

@@ -26,7 +26,7 @@ struct Arguments {
 class Batch {
 public:
     Batch(Device& device, const Samples& samples)
-        : count_(samples.x.size()), blocks_(count_ / block_size + 1), buffer_(device, 3 * array_bytes())
+        : count_(samples.x.size()), blocks_(count_ / block_size + 1), buffer_(device.queue(), 3 * array_bytes())
     {
         std::byte* bytes = buffer_.on_host(Access::Overwrite);
         std::memset(bytes, 0, buffer_.size());
@@ -80,7 +80,7 @@ std::vector<float> MathsProbe::evaluate(std::string_view function, Precision pre
 {
     Batch batch(device_, samples);
     const Arguments arguments = batch.arguments(1);
-    device_.launch(*module_, batch.launch(function, precision), bytes_of(arguments));
+    device_.queue().launch(*module_, batch.launch(function, precision), bytes_of(arguments));
     return batch.results();
 }
 
@@ -91,7 +91,7 @@ double MathsProbe::results_per_second(std::string_view function, Precision preci
     const Launch shape = batch.launch(function, precision);
     std::array<double, 5> seconds{};
     for (double& run : seconds)
-        run = device_.time([&] { device_.launch(*module_, shape, bytes_of(arguments)); });
+        run = device_.queue().time([&] { device_.queue().launch(*module_, shape, bytes_of(arguments)); });
     std::sort(seconds.begin(), seconds.end());
     return static_cast<double>(samples.x.size()) * arguments.rounds / seconds[seconds.size() / 2];
 }

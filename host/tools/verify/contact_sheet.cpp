@@ -30,7 +30,7 @@ float to_srgb(float linear)
 class Sheet {
 public:
     Sheet(Device& device, const Box& box)
-        : raster(Raster::allocate(device, box)),
+        : raster(Raster::allocate(device.queue(), box)),
           pixels_(reinterpret_cast<Color*>(raster.buffer->on_host(Access::Overwrite)))
     {
         std::fill_n(pixels_, box.area(), Color{paper, paper, paper, 1});
