@@ -9,8 +9,10 @@ find_package(Boost REQUIRED COMPONENTS context)
 # Debian's CMake packages for the imaging libraries insist on their command-line tools; pkg-config does not.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO)
 pkg_check_modules(OpenEXR REQUIRED IMPORTED_TARGET OpenEXR)
-pkg_check_modules(OpenColorIO REQUIRED IMPORTED_TARGET OpenColorIO)
 pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
 pkg_check_modules(harfbuzz REQUIRED IMPORTED_TARGET harfbuzz)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+include(${CMAKE_CURRENT_LIST_DIR}/pypi.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/opencolorio.cmake)

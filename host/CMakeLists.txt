@@ -9,11 +9,13 @@ target_include_directories(pragmatte_host PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pragmatte_host
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate
-            PkgConfig::OpenEXR PkgConfig::OpenColorIO PkgConfig::freetype PkgConfig::harfbuzz
+            PkgConfig::OpenEXR OpenColorIO::OpenColorIO PkgConfig::freetype PkgConfig::harfbuzz
             Boost::context ${CMAKE_DL_LIBS})
 # Its calls to itself then need no look-up when it loads.
 target_link_options(pragmatte_host PRIVATE LINKER:-Bsymbolic-functions)
 pragmatte_precompile(pragmatte_host host/engine/evaluate/apply_operator.h)
+pragmatte_sources(color_sources nodes/color)
+pragmatte_sees_opencolorio(${color_sources})
 
 # `load_module` loads it when a file needs it.
 pragmatte_sources(sources io/codecs/openimageio)

@@ -55,6 +55,7 @@ class OpRun : public Command {
         };
         options.add({"--set", "PARAM=VALUE", "Set a parameter; also in1.PARAM, out.PARAM or project.KEY", take, true});
         batch_.declare(options);
+        flags.declare_variables(options);
         flags.declare_plugins(options);
         flags.declare_engine(options);
     }

@@ -77,10 +77,15 @@ void SharedFlags::declare_plugins(Options& options)
     options.option("--plugins", "DIR", plugins, "Search this folder for operators first");
 }
 
+void SharedFlags::declare_variables(Options& options)
+{
+    declare_assignments(options, "--var", "NAME=VALUE", vars, "Give ${NAME} a value, in paths and the colour config");
+}
+
 void SharedFlags::declare_overrides(Options& options)
 {
     declare_assignments(options, "--set", "NODE.PARAM=VALUE", sets, "Set a parameter, or project.KEY");
-    declare_assignments(options, "--var", "NAME=VALUE", vars, "Give ${NAME} in paths a value");
+    declare_variables(options);
     declare_plugins(options);
 }
 

@@ -28,6 +28,8 @@ struct SharedFlags {
 
     /// `--plugins`.
     void declare_plugins(Options& options);
+    /// `--var`.
+    void declare_variables(Options& options);
     /// `--set`, `--var` and `--plugins`.
     void declare_overrides(Options& options);
     /// The positional `GRAPH`, and the overrides.

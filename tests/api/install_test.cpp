@@ -18,6 +18,8 @@ void expect_self_contained(const std::string& prefix, const ScratchFolder& folde
     const ProcessResult doctor = run_process({program, "doctor"});
     EXPECT_THAT(doctor.output, HasSubstr(prefix + "/share/pragmatte/ops"));
     EXPECT_THAT(run_process({"ldd", program}).output, HasSubstr(prefix + "/bin/../lib/pragmatte/libpragmatte-host.so"));
+    EXPECT_THAT(run_process({"ldd", program}).output, HasSubstr(prefix + "/bin/../lib/pragmatte/libOpenColorIO.so"));
+    EXPECT_TRUE(std::filesystem::exists(prefix + "/share/doc/pragmatte/licenses/OpenColorIO/LICENSE"));
     for (const auto& entry : std::filesystem::recursive_directory_iterator(prefix))
         EXPECT_THAT(std::filesystem::canonical(entry).string(), testing::StartsWith(prefix));
 
@@ -52,7 +54,7 @@ TEST(Installing, the_debian_package_holds_the_product_and_names_what_it_needs)
     ASSERT_TRUE(succeeded(run_process({"cpack", "--config", std::string(PRAGMATTE_BUILD_FOLDER) + "/CPackConfig.cmake",
                                        "-B", folder.path(), "-D", "CPACK_DEBIAN_FILE_NAME=package.deb"})));
     const std::string needs = run_process({"dpkg-deb", "--field", folder / "package.deb", "Depends"}).output;
-    for (const char* package : {"libopenimageio", "libopencolorio", "libtbb", "libglfw3", "clang | g++", "ffmpeg"})
+    for (const char* package : {"libopenimageio", "libtbb", "libglfw3", "clang | g++", "ffmpeg"})
         EXPECT_THAT(needs, HasSubstr(package));
     EXPECT_THAT(needs, Not(HasSubstr("cuda")));
 

@@ -138,6 +138,10 @@ private:
                                     [this](const std::vector<std::string>& paths) {
                                         set("ocio", path_for_graph(editor_.graph(), paths.front()));
                                     }};
+        form_label("Built-in config", "One of the ACES configs that OpenColorIO brings");
+        const std::vector<std::string> builtins = builtin_color_configs();
+        if (const std::optional<int> picked = menu("project.ocio.builtin", "Choose", builtins, width_))
+            set("ocio", builtins[*picked]);
         const auto config = editor_.inspection.color_config;
         form_label("Working space", "The config's scene_linear role");
         ImGui::AlignTextToFramePadding();

@@ -4,6 +4,9 @@
 #include "host/graph/graph_file.h"
 #include "host/graph/overrides.h"
 #include "host/graph/project.h"
+#include "host/nodes/color/config.h"
+
+#include <fmt/core.h>
 
 #include <filesystem>
 
@@ -21,8 +24,11 @@ void freeze_environment(Graph& graph)
         if (const auto value = environment(name.c_str()); value && !project.vars.contains(name))
             apply_variable(graph, name + "=" + *value);
     }
-    if (const auto config = environment("OCIO"); config && project.ocio.empty())
-        graph.project.set("ocio", absolute_path(*config));
+    const ColorEnvironment color = color_environment(project);
+    if (!color.config.empty())
+        graph.project.set("ocio", color.config);
+    for (const auto& [name, value] : color.variables)
+        apply_variable(graph, fmt::format("{}={}", name, value));
 }
 
 } // namespace

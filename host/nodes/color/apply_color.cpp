@@ -4,6 +4,8 @@
 #include "host/core/device/raster.h"
 #include "host/engine/evaluate/apply_operator.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cstring>
 #include <vector>
@@ -72,6 +74,9 @@ Picture apply(const NodeContext& context, const ColorProgram& program, const Pic
         for (const ColorTable& table : program.tables)
             overrides.tables[table.argument] = context.stages.add_table(context.name, table.values, table.hash);
     } else {
+        context.warn(fmt::format("the colour transform {}, so it is left to OpenColorIO's CPU processor, which is "
+                                 "slower and does not fuse",
+                                 program.obstacle));
         op = internal_operator("host/nodes/color/kernels/color_take.cu");
         processed = process_on_host(context, program, picture, box, role);
         inputs.push_back(&processed);

@@ -4,6 +4,7 @@
 #include "host/nodes/color/processor.h"
 #include "host/nodes/color/shaders.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
@@ -16,13 +17,26 @@ namespace {
 constexpr int cheap_steps = 3;
 constexpr std::size_t most_programs = 256;
 
+/// One fixed function can be all of an ACES 2.0 rendering.
+bool is_costly(const ocio::Processor& processor)
+{
+    const auto steps = processor.createGroupTransform();
+    for (int i = 0; i < steps->getNumTransforms(); ++i) {
+        if (steps->getTransform(i)->getTransformType() == ocio::TRANSFORM_TYPE_FIXED_FUNCTION)
+            return true;
+    }
+    return steps->getNumTransforms() > cheap_steps || !shaders_for(processor);
+}
+
 /// Leaves the program without an operator if a kernel cannot express the transform.
 void generate_operator(const ocio::Processor& processor, ColorProgram& program)
 {
     const std::optional<std::vector<Shader>> shaders = shaders_for(processor);
     const std::optional<std::string> source = shaders ? operator_from_glsl(*shaders) : std::nullopt;
-    if (!source)
+    if (!source) {
+        program.obstacle = shaders ? "has a step that kernels lack" : "inverts a 3D table";
         return;
+    }
     program.op = generated_operator("color_transform", *source);
     for (const Shader& shader : *shaders) {
         for (const ShaderTexture& texture : shader.textures)
@@ -33,7 +47,7 @@ void generate_operator(const ocio::Processor& processor, ColorProgram& program)
 ColorProgram compile(const ocio::Processor& stated, Fidelity fidelity, const Hash& hash)
 {
     ocio::ConstProcessorRcPtr processor = stated.getOptimizedProcessor(lossless);
-    if (fidelity == Fidelity::Preview && (processor->getNumTransforms() > cheap_steps || !shaders_for(*processor)))
+    if (fidelity == Fidelity::Preview && is_costly(*processor))
         processor = bake_processor(*processor);
 
     ColorProgram program{.hash = hash, .changes_nothing = processor->isNoOp()};
@@ -49,31 +63,47 @@ ColorProgram compile(const ocio::Processor& stated, Fidelity fidelity, const Has
     return program;
 }
 
-/// Where a transform's processor comes from, and all that decides it.
-struct Recipe {
+/// Everything but the content of LUT files that decides a transform's processor.
+Hash key_of(const Project& project, const ColorTransform& transform)
+{
     Hasher key;
-    std::function<ocio::ConstProcessorRcPtr()> make;
+    key.add(transform.index());
+    if (const auto* lut = std::get_if<LutFile>(&transform))
+        return key.add(lut->path).add(lut->interpolation).add(lut->inverse).add(lut->correction).finish();
+
+    key.add(color_config(project)->native->identity);
+    if (const auto* change = std::get_if<ColorspaceChange>(&transform))
+        key.add(change->from).add(change->to);
+    if (const auto* view = std::get_if<DisplayView>(&transform))
+        key.add(view->from).add(view->display).add(view->view).add(view->inverse);
+    if (const auto* looks = std::get_if<ConfigLooks>(&transform))
+        key.add(looks->names).add(looks->from).add(looks->to).add(looks->inverse);
+    for (const auto& [name, value] : project.vars)
+        key.add(name).add(value);
+    return key.finish();
+}
+
+struct CachedProgram {
+    ColorProgram program;
+    std::map<std::string, Hash> files;
+
+    bool is_current() const
+    {
+        return std::ranges::all_of(files, [](const auto& file) { return file_stamp(file.first) == file.second; });
+    }
 };
 
-Recipe recipe(const Project& project, const ColorspaceChange& change)
+CachedProgram make_program(const Project& project, const ColorTransform& transform, Fidelity fidelity, const Hash& key)
 {
-    const auto config = color_config(project);
-    return {Hasher().add(config->native->identity).add(change.from).add(change.to),
-            [config, &change] { return make_processor(*config, change); }};
-}
-
-Recipe recipe(const Project& project, const DisplayView& view)
-{
-    const auto config = color_config(project);
-    return {Hasher().add(config->native->identity).add(view.from).add(view.display).add(view.view).add(view.inverse),
-            [config, &view] { return make_processor(*config, view); }};
-}
-
-Recipe recipe(const Project&, const LutFile& lut)
-{
-    const Hash file = color_file_identity(lut.path, "LUT");
-    return {Hasher().add(file).add(lut.interpolation).add(lut.inverse).add(lut.correction),
-            [&lut] { return make_processor(lut); }};
+    try {
+        LoadedProcessor loaded = make_processor(project, transform);
+        Hasher hash = Hasher().add(key);
+        for (const auto& [path, stamp] : loaded.files)
+            hash.add(stamp);
+        return {compile(*loaded.processor, fidelity, hash.finish()), std::move(loaded.files)};
+    } catch (const ocio::Exception& error) {
+        throw Error(error.what());
+    }
 }
 
 } // namespace
@@ -82,22 +112,20 @@ std::shared_ptr<const ColorProgram> color_program(const Project& project, const 
                                                   Fidelity fidelity)
 {
     static std::mutex mutex;
-    static std::map<Hash, std::shared_ptr<const ColorProgram>> programs;
+    static std::map<Hash, std::shared_ptr<const CachedProgram>> programs;
 
-    Recipe wanted = std::visit([&](const auto& kind) { return recipe(project, kind); }, transform);
-    const Hash key = wanted.key.add(transform.index()).add(fidelity).finish();
+    const Hash key = Hasher().add(key_of(project, transform)).add(fidelity).finish();
+    std::shared_ptr<const CachedProgram> cached;
     if (const std::lock_guard lock(mutex); programs.contains(key))
-        return programs.at(key);
-
-    try {
-        auto program = std::make_shared<const ColorProgram>(compile(*wanted.make(), fidelity, key));
+        cached = programs.at(key);
+    if (!cached || !cached->is_current()) {
+        cached = std::make_shared<const CachedProgram>(make_program(project, transform, fidelity, key));
         const std::lock_guard lock(mutex);
         if (programs.size() >= most_programs)
             programs.clear();
-        return programs.emplace(key, std::move(program)).first->second;
-    } catch (const ocio::Exception& error) {
-        throw Error(error.what());
+        programs[key] = cached;
     }
+    return {cached, &cached->program};
 }
 
 } // namespace pragmatte

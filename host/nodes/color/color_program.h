@@ -28,19 +28,28 @@ struct DisplayView {
     bool inverse = false;
 };
 
-/// Of a 3D table. A 1D table is always linear.
+/// From one colour space to another through looks of the config.
+struct ConfigLooks {
+    /// In OpenColorIO's syntax: `a, -b` is one look and then the inverse of another, and `a | b` a fall-back.
+    std::string names;
+    std::string from;
+    std::string to;
+    bool inverse = false;
+};
+
+/// How a 3D table is interpolated. A 1D table is always linear.
 enum class LutInterpolation { Tetrahedral, Linear };
 
-/// It needs no config.
+/// A LUT or a colour correction in a file. It needs no config.
 struct LutFile {
     std::string path;
     LutInterpolation interpolation = LutInterpolation::Tetrahedral;
     bool inverse = false;
-    /// Which correction of a `.ccc` or `.cdl` file: its id or its index.
+    /// Which correction of a `.ccc` or `.cdl` file: its id or its index. Empty is the only one.
     std::string correction;
 };
 
-using ColorTransform = std::variant<ColorspaceChange, DisplayView, LutFile>;
+using ColorTransform = std::variant<ColorspaceChange, DisplayView, ConfigLooks, LutFile>;
 
 enum class Fidelity {
     Exact,
@@ -59,14 +68,17 @@ struct ColorProgram {
     Hash hash;
     bool changes_nothing = false;
     bool keeps_black = false;
-    /// With one input and the tables. Null where a kernel cannot express the transform.
+    /// The operator, with one input and the tables. Null where a kernel cannot express the transform.
     OperatorHandle op;
     std::vector<ColorTable> tables;
+    /// Why there is no operator, to follow "the transform".
+    std::string obstacle;
     /// OpenColorIO's lossless processor, in place on RGBA pixels. Any thread may call it.
     std::function<void(std::span<float> pixels)> process;
 };
 
-/// Remembered until the config or the LUT changes on disk. Throws Error.
+/// The project's variables are the config's context. A program is remembered until the config, or a LUT that the
+/// transform uses, changes on disk. Throws Error.
 std::shared_ptr<const ColorProgram> color_program(const Project& project, const ColorTransform& transform,
                                                   Fidelity fidelity = Fidelity::Exact);
 

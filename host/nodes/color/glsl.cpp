@@ -29,7 +29,7 @@ bool is_expressible(const std::string& shader, const std::string& shim)
     static const std::regex call(R"((\w+)\s*\()");
     static const std::regex definition(R"((?:PRAGMATTE_INLINE \w+|struct|using|GLSL_\w+\()\s*(\w+))");
     Names known = first_groups(shim + shader, definition);
-    known.insert({"if", "for", "return", "float", "int", "bool"});
+    known.insert({"if", "for", "while", "return", "float", "int", "bool", "rgb", "pick"});
     for (const std::string& name : first_groups(shader, call)) {
         if (!known.contains(name))
             return false;
@@ -37,10 +37,10 @@ bool is_expressible(const std::string& shader, const std::string& shim)
     return shader.find("uniform ") == std::string::npos;
 }
 
-/// `.x` becomes `[0]` and `.zyx` a call; `.rgb` is a real member of vec4, so that it can be assigned.
+/// `.x` becomes `[0]` and `.zyx` a call; `.rgb()` gives a reference, so that it can be assigned.
 std::string without_swizzles(const std::string& shader)
 {
-    static const std::regex swizzle(R"(\.(?!rgb\b)([rgba]{1,3}|[xyzw]{1,3})\b)");
+    static const std::regex swizzle(R"(\.([rgba]{1,3}|[xyzw]{1,3})\b)");
     const auto index = [](char letter) { return std::string_view("rgbaxyzw").find(letter) % 4; };
     std::string result;
     auto rest = shader.begin();
@@ -48,7 +48,9 @@ std::string without_swizzles(const std::string& shader)
         result.append(rest, (*match)[0].first);
         rest = (*match)[0].second;
         const std::string letters = (*match)[1];
-        if (letters.size() == 1)
+        if (letters == "rgb" || letters == "xyz")
+            result += ".rgb()";
+        else if (letters.size() == 1)
             result += fmt::format("[{}]", index(letters[0]));
         else if (letters.size() == 2)
             result += fmt::format(".pick({}, {})", index(letters[0]), index(letters[1]));
@@ -58,11 +60,37 @@ std::string without_swizzles(const std::string& shader)
     return result.append(rest, shader.end());
 }
 
+/// ACES 2.0 finds a hue in its table by bisecting a short run of entries. As many passes as the run is long, unrolled,
+/// do the same and vectorise. The hue is clamped because a NaN would index far outside the table.
+std::string with_bounded_hue_search(const std::string& shader)
+{
+    static const std::regex search(R"(int i = int\(h\)([^;]*;[^;]*i \+ (-?\d+)[^;]*;[^;]*i \+ (-?\d+)[^;]*;\s*)while)");
+    std::smatch match;
+    if (!std::regex_search(shader, match, search))
+        return shader;
+    return fmt::format("{}int i = int(clamp(h, 0., 360.)){}PRAGMATTE_UNROLL for (int pass = 0; pass < {}; ++pass) if{}",
+                       match.prefix().str(), match.str(1), std::stoi(match.str(3)) - std::stoi(match.str(2)),
+                       with_bounded_hue_search(match.suffix()));
+}
+
+/// Moves the constant arrays, each of which is one line, out of a shader, and returns them as C++.
+std::string take_arrays(std::string& shader)
+{
+    std::string arrays;
+    for (std::size_t start = 0; (start = shader.find("\nconst ", start)) != std::string::npos;) {
+        const std::string line = shader.substr(start, shader.find('\n', start + 1) - start);
+        const std::size_t values = line.find('(') + 1;
+        arrays +=
+            fmt::format("{}= {{{}}};", line.substr(0, line.find('=')), line.substr(values, line.rfind(')') - values));
+        shader.erase(start, line.size());
+    }
+    return arrays;
+}
+
 std::string as_cpp(std::string shader)
 {
     static const std::vector<std::pair<std::regex, const char*>> rewrites = {
         {std::regex(R"(//.*|uniform sampler.*)"), ""},
-        {std::regex(R"(= (?:int|float)\[\d+\]\(([^)]*)\))"), "= {$1}"},
         {std::regex(R"(\bin (int|float|vec\d) )"), "$1 "},
         {std::regex(R"(\n(float|vec\d) (\w+)\()"), "\nPRAGMATTE_INLINE $1 $2("},
         // A choice by multiplication turns an infinity on either side into NaN.
@@ -72,7 +100,7 @@ std::string as_cpp(std::string shader)
     };
     for (const auto& [pattern, replacement] : rewrites)
         shader = std::regex_replace(shader, pattern, replacement);
-    return without_swizzles(shader);
+    return without_swizzles(with_bounded_hue_search(shader));
 }
 
 } // namespace
@@ -80,29 +108,30 @@ std::string as_cpp(std::string shader)
 std::optional<std::string> operator_from_glsl(std::span<const Shader> shaders)
 {
     const std::string& shim = kernel_files({"host/nodes/color/kernels/glsl.cuh"}).text;
-    const std::string opening = fmt::format("{}(vec4 inPixel", shader_function);
-    std::string functions;
+    std::string parts;
     std::string tables;
     std::string color = "glsl::to_vec4(source)";
     for (std::size_t i = 0; i < shaders.size(); ++i) {
-        std::string body = as_cpp(shaders[i].text);
-        const std::size_t entry = body.find(opening);
-        if (entry == std::string::npos || !is_expressible(body, shim))
+        std::string text = shaders[i].text;
+        const std::string arrays = take_arrays(text);
+        const std::string functions = as_cpp(text);
+        if (!is_expressible(functions, shim))
             return std::nullopt;
 
-        std::string samplers;
+        // A shader becomes a struct, so that all its functions see its textures, which are the members.
+        std::string members;
+        std::string arguments;
         for (const ShaderTexture& texture : shaders[i].textures) {
-            samplers += fmt::format(", {} {}", texture.type, texture.table.argument);
+            members += fmt::format("{} {};\n", texture.type, texture.table.argument);
             tables += fmt::format(", Table {}", texture.table.argument);
-            color += fmt::format(", {{{}}}", texture.table.argument);
+            arguments += fmt::format("{{{}}}, ", texture.table.argument);
         }
-        functions +=
-            fmt::format("namespace glsl::part{} {{\n{}\n}}\n", i, body.insert(entry + opening.size(), samplers));
-        color = fmt::format("glsl::part{}::{}({})", i, shader_function, color);
+        parts += fmt::format("namespace glsl {{{}\nstruct Part{} {{\n{}{}\n}};\n}}\n", arrays, i, members, functions);
+        color = fmt::format("glsl::Part{}{{{}}}.{}({})", i, arguments, shader_function, color);
     }
     return fmt::format("#pragma channels rgb\n#pragma floatmode fast\n{}\n{}"
                        "__device__ float4 color_transform(float4 source{}) {{ return glsl::to_float4({}); }}\n",
-                       shim, functions, tables, color);
+                       shim, parts, tables, color);
 }
 
 } // namespace pragmatte

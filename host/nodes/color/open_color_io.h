@@ -17,7 +17,10 @@ struct ColorConfig::Native {
     Hash identity;
 };
 
-/// Of a file's path, size and modification time. Throws Error, which calls the file `what`.
-Hash color_file_identity(const std::string& path, const std::string& what);
+/// The hash of a file's path, size and modification time. A missing file has one too.
+Hash file_stamp(const std::string& path);
+
+/// Throws Error, which calls the file `what`, unless it is there.
+void require_file(const std::string& path, const std::string& what);
 
 } // namespace pragmatte

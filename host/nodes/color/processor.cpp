@@ -2,12 +2,15 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/parallel.h"
+#include "host/nodes/color/lut_text.h"
+#include "pragma_parser/characters.h"
 #include "pragma_parser/suggest.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <filesystem>
+#include <regex>
 #include <vector>
 
 namespace pragmatte {
@@ -36,43 +39,108 @@ ocio::TransformDirection direction(bool inverse)
     return inverse ? ocio::TRANSFORM_DIR_INVERSE : ocio::TRANSFORM_DIR_FORWARD;
 }
 
-} // namespace
-
-ocio::ConstProcessorRcPtr processor_without_config(const ocio::ConstTransformRcPtr& transform)
+void require_looks(const ColorConfig& config, const std::string& names)
 {
-    return ocio::Config::CreateRaw()->getProcessor(ocio::Context::Create(), transform, ocio::TRANSFORM_DIR_FORWARD);
+    static const std::regex look(R"([^-+,:|\s][^,:|]*)");
+    for (std::sregex_iterator match(names.begin(), names.end(), look), end; match != end; ++match) {
+        const std::string name(without_outer_space(match->str()));
+        if (!config.native->config->getLook(name.c_str()))
+            throw Error(fmt::format("no look \"{}\" in {}{}", name, config.file,
+                                    config.looks.empty() ? ", which has none" : did_you_mean(name, config.looks)));
+    }
 }
 
-ocio::ConstProcessorRcPtr make_processor(const ColorConfig& config, const ColorspaceChange& change)
+ocio::TransformRcPtr native_transform(const ColorConfig& config, const ColorspaceChange& change)
 {
     require_colorspace(config, change.from);
     require_colorspace(config, change.to);
-    return config.native->config->getProcessor(change.from.c_str(), change.to.c_str());
+    const auto transform = ocio::ColorSpaceTransform::Create();
+    transform->setSrc(change.from.c_str());
+    transform->setDst(change.to.c_str());
+    return transform;
 }
 
-ocio::ConstProcessorRcPtr make_processor(const ColorConfig& config, const DisplayView& view)
+ocio::TransformRcPtr native_transform(const ColorConfig& config, const DisplayView& view)
 {
     require_colorspace(config, view.from);
     const ColorDisplay& display = require_display(config, view.display);
-    const std::string& name = view.view.empty() ? display.default_view : view.view;
-    if (*config.native->config->getDisplayViewColorSpaceName(display.name.c_str(), name.c_str()) == '\0')
-        throw Error(fmt::format("display \"{}\" has no view \"{}\" (it has: {})", display.name, name,
+    const std::string& stated = view.view.empty() ? display.default_view : view.view;
+    const char* name = config.native->config->getCanonicalViewName(display.name.c_str(), stated.c_str());
+    if (*name == '\0')
+        throw Error(fmt::format("display \"{}\" has no view \"{}\" (it has: {})", display.name, stated,
                                 fmt::join(display.views, ", ")));
-    return config.native->config->getProcessor(view.from.c_str(), display.name.c_str(), name.c_str(),
-                                               direction(view.inverse));
+    const auto transform = ocio::DisplayViewTransform::Create();
+    transform->setSrc(view.from.c_str());
+    transform->setDisplay(display.name.c_str());
+    transform->setView(name);
+    transform->setDirection(direction(view.inverse));
+    return transform;
 }
 
-ocio::ConstProcessorRcPtr make_processor(const LutFile& lut)
+ocio::TransformRcPtr native_transform(const ColorConfig& config, const ConfigLooks& looks)
 {
-    // The library knows a file by its path alone, and this one may have changed.
-    ocio::ClearAllCaches();
+    require_colorspace(config, looks.from);
+    require_colorspace(config, looks.to);
+    require_looks(config, looks.names);
+    const auto transform = ocio::LookTransform::Create();
+    transform->setSrc(looks.from.c_str());
+    transform->setDst(looks.to.c_str());
+    transform->setLooks(looks.names.c_str());
+    transform->setDirection(direction(looks.inverse));
+    return transform;
+}
+
+/// OpenColorIO would take the first of several in silence, and that is most likely another shot's.
+void require_single_correction(const std::string& path)
+{
+    const ocio::GroupTransformRcPtr corrections = ocio::CDLTransform::CreateGroupFromFile(path.c_str());
+    if (corrections->getNumTransforms() < 2)
+        return;
+    std::vector<std::string> names;
+    for (int i = 0; i < corrections->getNumTransforms(); ++i) {
+        const std::string id = ocio::DynamicPtrCast<ocio::CDLTransform>(corrections->getTransform(i))->getID();
+        names.push_back(id.empty() ? std::to_string(i) : id);
+    }
+    throw Error(fmt::format("\"{}\" has {} corrections: set \"correction\" to one of {}", path, names.size(),
+                            fmt::join(names, ", ")));
+}
+
+template <class Transform>
+LoadedProcessor load(const Project& project, const Transform& transform)
+{
+    const auto config = color_config(project);
+    return load_processor(*config->native->config, native_transform(*config, transform), project.vars);
+}
+
+LoadedProcessor load(const Project&, const LutFile& lut)
+{
+    require_file(lut.path, "LUT");
+    const std::string path = std::filesystem::absolute(lut.path);
     const auto transform = ocio::FileTransform::Create();
-    transform->setSrc(std::filesystem::absolute(lut.path).c_str());
+    transform->setSrc(path.c_str());
     transform->setCCCId(lut.correction.c_str());
     transform->setInterpolation(lut.interpolation == LutInterpolation::Linear ? ocio::INTERP_LINEAR
                                                                               : ocio::INTERP_BEST);
     transform->setDirection(direction(lut.inverse));
-    return processor_without_config(transform);
+    // Without variables, a `$` or `%` in the path stays as it is.
+    const ocio::ConfigRcPtr config = ocio::Config::CreateRaw()->createEditableCopy();
+    config->clearEnvironmentVars();
+    LoadedProcessor loaded = load_processor(*config, transform, {});
+    if (lut.correction.empty() && (has_extension(path, ".cdl") || has_extension(path, ".ccc")))
+        require_single_correction(path);
+    return loaded;
+}
+
+} // namespace
+
+LoadedProcessor make_processor(const Project& project, const ColorTransform& transform)
+{
+    return std::visit([&](const auto& kind) { return load(project, kind); }, transform);
+}
+
+ocio::ConstProcessorRcPtr processor_without_config(const ocio::ConstTransformRcPtr& transform)
+{
+    return ocio::Config::CreateRaw()->getProcessor(transform);
 }
 
 ocio::ConstProcessorRcPtr bake_processor(const ocio::Processor& exact)

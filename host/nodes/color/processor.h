@@ -2,16 +2,15 @@
 #pragma once
 
 #include "host/nodes/color/color_program.h"
+#include "host/nodes/color/lut_files.h"
 #include "host/nodes/color/open_color_io.h"
 
 namespace pragmatte {
 
-/// Each throws Error, with the nearest valid name, or ocio::Exception.
-ocio::ConstProcessorRcPtr make_processor(const ColorConfig& config, const ColorspaceChange& change);
-ocio::ConstProcessorRcPtr make_processor(const ColorConfig& config, const DisplayView& view);
-ocio::ConstProcessorRcPtr make_processor(const LutFile& lut);
+/// Throws Error, with the nearest valid name, or ocio::Exception.
+LoadedProcessor make_processor(const Project& project, const ColorTransform& transform);
 
-/// It knows no variables, so a `$` or `%` in a path stays as it is.
+/// For a transform that names no colour space and no file.
 ocio::ConstProcessorRcPtr processor_without_config(const ocio::ConstTransformRcPtr& transform);
 
 /// A log shaper and a 3D table that come close to `exact` for values from 0 to 256.

@@ -27,11 +27,13 @@ std::vector<ShaderTexture> textures_of(const ocio::GpuShaderDesc& shader)
         unsigned width = 0;
         unsigned height = 0;
         ocio::GpuShaderDesc::TextureType type{};
-        shader.getTexture(i, texture, sampler, width, height, type, interpolation);
+        ocio::GpuShaderDesc::TextureDimensions dimensions{};
+        shader.getTexture(i, texture, sampler, width, height, type, dimensions, interpolation);
         shader.getTextureValues(i, values);
         const unsigned channels = type == ocio::GpuShaderDesc::TEXTURE_RED_CHANNEL ? 1 : 3;
-        textures.push_back(make_texture(fmt::format("sampler2D<{}, {}, {}>", width, height, channels), sampler,
-                                        {values, width * height * channels}));
+        const bool linear = interpolation != ocio::INTERP_NEAREST;
+        textures.push_back(make_texture(fmt::format("sampler2D<{}, {}, {}, {}>", width, height, channels, linear),
+                                        sampler, {values, width * height * channels}));
     }
     for (unsigned i = 0; i < shader.getNum3DTextures(); ++i) {
         unsigned size = 0;

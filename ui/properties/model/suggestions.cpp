@@ -7,7 +7,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-enum class Subject { Nothing, Channels, MaskChannel, Layer, Colorspace, Display, View };
+enum class Subject { Nothing, Channels, MaskChannel, Layer, Colorspace, Display, View, Look };
 
 Subject subject_of(const Operator& op, const ParameterDefinition& parameter)
 {
@@ -22,6 +22,8 @@ Subject subject_of(const Operator& op, const ParameterDefinition& parameter)
         return Subject::Layer;
     if (name == "colorspace" || ((name == "from" || name == "to") && op.category == "color"))
         return Subject::Colorspace;
+    if (name == "look" && op.category == "color")
+        return Subject::Look;
     return name == "display" ? Subject::Display : name == "view" ? Subject::View : Subject::Nothing;
 }
 
@@ -48,6 +50,8 @@ Names from_config(Subject subject, const ColorConfig& config, const std::string&
     Names names;
     if (subject == Subject::Colorspace)
         return config.colorspaces;
+    if (subject == Subject::Look)
+        return config.looks;
     if (subject == Subject::View)
         return config.find_display(display) ? config.find_display(display)->views : names;
     for (const ColorDisplay& known : config.displays)

@@ -25,22 +25,24 @@ struct vec3 {
     PRAGMATTE_INLINE vec3(float x, float y, float z) : c{x, y, z} {}
     PRAGMATTE_INLINE float& operator[](int i) { return c[i]; }
     PRAGMATTE_INLINE float operator[](int i) const { return c[i]; }
+    PRAGMATTE_INLINE vec3& rgb() { return *this; }
     PRAGMATTE_INLINE vec2 pick(int i, int j) const { return {c[i], c[j]}; }
     PRAGMATTE_INLINE vec3 pick(int i, int j, int k) const { return {c[i], c[j], c[k]}; }
 };
 
 struct vec4 {
-    vec3 rgb;
+    vec3 color;
     float a;
 
     vec4() = default;
-    PRAGMATTE_INLINE vec4(const vec4& v) : rgb(v.rgb), a(v.a) {}
-    PRAGMATTE_INLINE vec4& operator=(const vec4& v) { return rgb = v.rgb, a = v.a, *this; }
-    PRAGMATTE_INLINE vec4(float all) : rgb(all), a(all) {}
-    PRAGMATTE_INLINE vec4(vec3 color, float alpha) : rgb(color), a(alpha) {}
-    PRAGMATTE_INLINE vec4(float x, float y, float z, float w) : rgb(x, y, z), a(w) {}
-    PRAGMATTE_INLINE float& operator[](int i) { return i < 3 ? rgb[i] : a; }
-    PRAGMATTE_INLINE float operator[](int i) const { return i < 3 ? rgb[i] : a; }
+    PRAGMATTE_INLINE vec4(const vec4& v) : color(v.color), a(v.a) {}
+    PRAGMATTE_INLINE vec4& operator=(const vec4& v) { return color = v.color, a = v.a, *this; }
+    PRAGMATTE_INLINE vec4(float all) : color(all), a(all) {}
+    PRAGMATTE_INLINE vec4(vec3 rgb, float alpha) : color(rgb), a(alpha) {}
+    PRAGMATTE_INLINE vec4(float x, float y, float z, float w) : color(x, y, z), a(w) {}
+    PRAGMATTE_INLINE float& operator[](int i) { return i < 3 ? color[i] : a; }
+    PRAGMATTE_INLINE float operator[](int i) const { return i < 3 ? color[i] : a; }
+    PRAGMATTE_INLINE vec3& rgb() { return color; }
     PRAGMATTE_INLINE vec2 pick(int i, int j) const { return {(*this)[i], (*this)[j]}; }
     PRAGMATTE_INLINE vec3 pick(int i, int j, int k) const { return {(*this)[i], (*this)[j], (*this)[k]}; }
 };
@@ -66,7 +68,7 @@ PRAGMATTE_INLINE float4 to_float4(vec4 v)
     }                                                                                                                  \
     PRAGMATTE_INLINE vec4 name(vec4 x)                                                                                 \
     {                                                                                                                  \
-        return {name(x.rgb), name(x.a)};                                                                               \
+        return {name(x.color), name(x.a)};                                                                             \
     }
 #define GLSL_BINARY(name, formula)                                                                                     \
     PRAGMATTE_INLINE float name(float x, float y)                                                                      \
@@ -79,7 +81,7 @@ PRAGMATTE_INLINE float4 to_float4(vec4 v)
     }                                                                                                                  \
     PRAGMATTE_INLINE vec4 name(vec4 x, vec4 y)                                                                         \
     {                                                                                                                  \
-        return {name(x.rgb, y.rgb), name(x.a, y.a)};                                                                   \
+        return {name(x.color, y.color), name(x.a, y.a)};                                                               \
     }
 #define GLSL_TERNARY(name, formula)                                                                                    \
     PRAGMATTE_INLINE float name(float x, float y, float z)                                                             \
@@ -92,7 +94,7 @@ PRAGMATTE_INLINE float4 to_float4(vec4 v)
     }                                                                                                                  \
     PRAGMATTE_INLINE vec4 name(vec4 x, vec4 y, vec4 z)                                                                 \
     {                                                                                                                  \
-        return {name(x.rgb, y.rgb, z.rgb), name(x.a, y.a, z.a)};                                                       \
+        return {name(x.color, y.color, z.color), name(x.a, y.a, z.a)};                                                 \
     }
 #define ARITHMETIC(sign, assign)                                                                                       \
     PRAGMATTE_INLINE vec3 operator sign(vec3 x, vec3 y)                                                                \
@@ -101,7 +103,7 @@ PRAGMATTE_INLINE float4 to_float4(vec4 v)
     }                                                                                                                  \
     PRAGMATTE_INLINE vec4 operator sign(vec4 x, vec4 y)                                                                \
     {                                                                                                                  \
-        return {x.rgb sign y.rgb, x.a sign y.a};                                                                       \
+        return {x.color sign y.color, x.a sign y.a};                                                                   \
     }                                                                                                                  \
     PRAGMATTE_INLINE void operator assign(vec3& x, vec3 y)                                                             \
     {                                                                                                                  \
@@ -135,12 +137,15 @@ PRAGMATTE_INLINE float dot(vec3 x, vec3 y)
 }
 PRAGMATTE_INLINE float dot(vec4 x, vec4 y)
 {
-    return dot(x.rgb, y.rgb) + x.a * y.a;
+    return dot(x.color, y.color) + x.a * y.a;
 }
 
 GLSL_UNARY(abs, fabsf(x))
 GLSL_UNARY(floor, floorf(x))
+GLSL_UNARY(ceil, ceilf(x))
 GLSL_UNARY(sign, x > 0 ? 1.0f : x < 0 ? -1.0f : 0.0f)
+GLSL_UNARY(sin, sinf(x))
+GLSL_UNARY(cos, cosf(x))
 GLSL_UNARY(exp, expf(x))
 GLSL_UNARY(log, logf(x))
 GLSL_UNARY(log2, log2f(x))
@@ -152,28 +157,35 @@ GLSL_BINARY(pow, powf(x, y))
 GLSL_BINARY(atan, atan2f(x, y))
 GLSL_BINARY(step, y < x ? 0.0f : 1.0f)
 GLSL_BINARY(greaterThan, x > y ? 1.0f : 0.0f)
+GLSL_BINARY(greaterThanEqual, x >= y ? 1.0f : 0.0f)
 // NaN becomes the lower limit, which keeps every table read in bounds.
 GLSL_TERNARY(clamp, x > y ? (x < z ? x : z) : y)
 // The shaders choose with weights of 0 and 1, and the other side may not be finite.
 GLSL_TERNARY(mix, z == 0 ? x : z == 1 ? y : x + (y - x) * z)
 
-/// By columns.
-struct mat4 {
-    float m[16];
+/// A square matrix, stated by columns.
+template <int size>
+struct Matrix {
+    float m[size * size];
 
     template <class... Numbers>
-    PRAGMATTE_INLINE mat4(Numbers... numbers) : m{static_cast<float>(numbers)...}
+    PRAGMATTE_INLINE Matrix(Numbers... numbers) : m{static_cast<float>(numbers)...}
     {
     }
 
     /// Skips the zeros, so that a bad value in one channel stays out of those that do not depend on it.
     PRAGMATTE_INLINE float term(int i, float x) const { return m[i] == 0 ? 0.0f : m[i] * x; }
-    PRAGMATTE_INLINE float row(int i, vec4 v) const
+    PRAGMATTE_INLINE float row(int i, vec3 v) const
     {
-        return term(i, v[0]) + term(4 + i, v[1]) + term(8 + i, v[2]) + term(12 + i, v[3]);
+        return term(i, v[0]) + term(size + i, v[1]) + term(2 * size + i, v[2]);
     }
+    PRAGMATTE_INLINE float row(int i, vec4 v) const { return row(i, v.color) + term(3 * size + i, v.a); }
+    PRAGMATTE_INLINE vec3 operator*(vec3 v) const { return {row(0, v), row(1, v), row(2, v)}; }
     PRAGMATTE_INLINE vec4 operator*(vec4 v) const { return {row(0, v), row(1, v), row(2, v), row(3, v)}; }
 };
+
+using mat3 = Matrix<3>;
+using mat4 = Matrix<4>;
 
 /// The two texels on either side of a texture coordinate.
 template <int size>
@@ -220,7 +232,7 @@ PRAGMATTE_INLINE vec3 along_row(const Table& table, int row, float coordinate)
 }
 
 /// A 1D table. A long one is folded into rows that overlap by one texel, so rows are never blended.
-template <int width, int height, int channels>
+template <int width, int height, int channels, bool linear>
 struct sampler2D {
     Table table;
 };
@@ -231,13 +243,19 @@ struct sampler3D {
 };
 
 template <int width, int channels>
-PRAGMATTE_INLINE vec4 texture(const sampler2D<width, 1, channels>& sampler, float at)
+PRAGMATTE_INLINE vec4 texture(const sampler2D<width, 1, channels, false>& sampler, float at)
+{
+    return {texel<channels>(sampler.table, nearest_texel<width>(at)), 1.0f};
+}
+
+template <int width, int channels>
+PRAGMATTE_INLINE vec4 texture(const sampler2D<width, 1, channels, true>& sampler, float at)
 {
     return {along_row<width, channels>(sampler.table, 0, at), 1.0f};
 }
 
 template <int width, int height, int channels>
-PRAGMATTE_INLINE vec4 texture(const sampler2D<width, height, channels>& sampler, vec2 at)
+PRAGMATTE_INLINE vec4 texture(const sampler2D<width, height, channels, true>& sampler, vec2 at)
 {
     return {along_row<width, channels>(sampler.table, nearest_texel<height>(at[1]), at[0]), 1.0f};
 }
