@@ -3,7 +3,9 @@
 #include "cuda/cuda_queue.h"
 #include "cuda/devices.h"
 #include "cuda/nvrtc.h"
+#include "cuda/requirements.h"
 #include "host/core/device/block_pool.h"
+#include "host/core/device/module_cache.h"
 
 #include <fmt/core.h>
 
@@ -33,7 +35,10 @@ BlockPool pinned_pool(const SharedContext& context)
 
 class CudaDevice final : public Device {
 public:
-    explicit CudaDevice(GpuDescription gpu) : gpu_(std::move(gpu)) {}
+    CudaDevice(GpuDescription gpu, const DeviceOptions& options)
+        : gpu_(std::move(gpu)), modules_(toolchain_for(context_, gpu_.architecture), options)
+    {
+    }
 
     DeviceKind kind() const override { return DeviceKind::Cuda; }
     std::string name() const override { return gpu_.name; }
@@ -89,7 +94,7 @@ private:
     SharedContext context_ = std::make_shared<const CudaContext>(gpu_);
     std::shared_ptr<CudaMeters> meters_ = std::make_shared<CudaMeters>();
     BlockPool pinned_ = pinned_pool(context_);
-    ModuleCache modules_{toolchain_for(context_, gpu_.architecture)};
+    ModuleCache modules_;
     CudaQueue shared_queue_{*this, context_, meters_};
     std::mutex mutex_;
     std::deque<CudaQueue> queues_;
@@ -98,11 +103,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> open_cuda_device(int ordinal)
+std::unique_ptr<Device> open_cuda_device(int ordinal, const DeviceOptions& options)
 {
-    GpuDescription gpu = describe_gpu(ordinal);
-    require_nvrtc_for(gpu.architecture);
-    return std::make_unique<CudaDevice>(std::move(gpu));
+    return std::make_unique<CudaDevice>(describe_usable_gpu(ordinal), options);
 }
 
 std::vector<std::string> describe_cuda_devices()

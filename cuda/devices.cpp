@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <dlfcn.h>
+
 #include <charconv>
 
 namespace pragmatte {
@@ -24,18 +26,27 @@ int parse_ordinal(std::string_view choice)
     return ordinal;
 }
 
+bool has_nvidia_driver()
+{
+    return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL) != nullptr;
+}
+
 } // namespace
 
-std::unique_ptr<Device> open_device(std::string_view choice)
+std::unique_ptr<Device> open_device(std::string_view choice, const DeviceOptions& options)
 {
     if (choice == "cpu")
-        return open_cpu_device();
+        return open_cpu_device(options);
     if (choice != "auto")
-        return open_cuda_device(parse_ordinal(choice));
+        return open_cuda_device(parse_ordinal(choice), options);
     try {
-        return open_cuda_device(0);
-    } catch (const DeviceError&) {
-        return open_cpu_device();
+        require_cuda_kernels(0, options);
+        return open_cuda_device(0, options);
+    } catch (const DeviceError& problem) {
+        if (has_nvidia_driver())
+            options.warn(
+                fmt::format("{}; using the CPU, which --device cpu does without this warning", problem.what()));
+        return open_cpu_device(options);
     }
 }
 

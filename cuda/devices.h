@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/core/device/device.h"
+#include "host/core/device/device_options.h"
 
 #include <memory>
 #include <string>
@@ -10,9 +11,9 @@
 
 namespace pragmatte {
 
-/// `auto`, `cpu`, `cuda` or `cuda:N`. Only `auto` falls back to the CPU: the others throw DeviceError with the reason.
-/// Anything else throws std::invalid_argument.
-std::unique_ptr<Device> open_device(std::string_view choice);
+/// `auto`, `cpu`, `cuda` or `cuda:N`. Only `auto` falls back to the CPU, and warns why unless the machine has no NVIDIA
+/// driver at all: the others throw DeviceError with the reason. Anything else throws std::invalid_argument.
+std::unique_ptr<Device> open_device(std::string_view choice, const DeviceOptions& options = {});
 
 /// A line for each GPU. Throws DeviceError with the reason if there is no driver.
 std::vector<std::string> describe_cuda_devices();

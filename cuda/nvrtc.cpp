@@ -2,24 +2,33 @@
 
 #include "cuda/devices.h"
 #include "cuda/shared_library.h"
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/base/installation.h"
 
 #include <cuda.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace pragmatte {
 namespace {
 
+namespace fs = std::filesystem;
+
+/// `$PRAGMATTE_NVRTC` alone, or else the bundle's own copy before the system's.
 std::vector<std::string> library_files()
 {
+    if (const auto chosen = environment("PRAGMATTE_NVRTC"))
+        return {*chosen};
     const std::string name = fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000);
-    return {name, PRAGMATTE_CUDA_LIBRARY_DIR "/" + name, "/usr/local/cuda/lib64/" + name, "libnvrtc.so"};
+    return {private_path(name), PRAGMATTE_CUDA_LIBRARY_DIR "/" + name, "/usr/local/cuda/lib64/" + name, name};
 }
 
 struct Nvrtc {
-    SharedLibrary library{"the CUDA Toolkit's run-time compiler", library_files()};
+    SharedLibrary library{"NVRTC, the CUDA Toolkit's run-time compiler", library_files()};
 
     PRAGMATTE_IMPORT(version, nvrtcVersion);
     PRAGMATTE_IMPORT(error_string, nvrtcGetErrorString);
@@ -32,6 +41,24 @@ struct Nvrtc {
     PRAGMATTE_IMPORT(log, nvrtcGetProgramLog);
     PRAGMATTE_IMPORT(binary_size, nvrtcGetCUBINSize);
     PRAGMATTE_IMPORT(binary, nvrtcGetCUBIN);
+
+    int major = 0;
+    int minor = 0;
+    /// Ascending; 90 is sm_90.
+    std::vector<int> supported;
+
+    Nvrtc()
+    {
+        check(version(&major, &minor));
+        int count = 0;
+        check(architecture_count(&count));
+        supported.resize(count);
+        check(architectures(supported.data()));
+        // NVRTC opens this by its bare name when it first compiles, which only finds it outside the loader's path if
+        // it is loaded already.
+        const std::string builtins = fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
+        SharedLibrary("NVRTC's built-in library", {fs::path(library.file()).replace_filename(builtins), builtins});
+    }
 
     void check(nvrtcResult result) const
     {
@@ -57,19 +84,40 @@ const Nvrtc& nvrtc()
     return loaded;
 }
 
-std::vector<std::string> flags(int architecture, FloatMode float_mode)
+std::string target_of(int architecture)
 {
-    std::vector<std::string> list{"-std=c++20", "-default-device", "-w", fmt::format("-arch=sm_{}", architecture)};
-    // Never flush denormals to zero: untouched channels keep their bits.
-    if (float_mode == FloatMode::Fast)
-        list.emplace_back("-prec-div=false");
-    else
-        list.emplace_back("-fmad=false");
-    return list;
+    return fmt::format("sm_{}", architecture);
 }
 
-std::string build(const std::string& source, const std::vector<std::string>& compile_flags)
+std::vector<std::string> flags(FloatMode float_mode)
 {
+    // Never flush denormals to zero: untouched channels keep their bits.
+    return {"-std=c++20", "-default-device", "-w", float_mode == FloatMode::Fast ? "-prec-div=false" : "-fmad=false"};
+}
+
+/// A binary needs a driver of its compiler's major version, so that is part of its key.
+std::string recipe(FloatMode float_mode)
+{
+    return fmt::format("CUDA {} {}", CUDA_VERSION / 1000, fmt::join(flags(float_mode), " "));
+}
+
+std::optional<std::string> obstacle(const std::string& target)
+{
+    try {
+        const std::vector<int>& supported = nvrtc().supported;
+        if (std::ranges::count(supported, target, target_of) > 0)
+            return std::nullopt;
+        return fmt::format("{} does not compile for {}, only for GPUs from {} to {}", cuda_compiler_version(), target,
+                           target_of(supported.front()), target_of(supported.back()));
+    } catch (const DeviceError& problem) {
+        return problem.what();
+    }
+}
+
+std::string build(const std::string& source, FloatMode float_mode, const std::string& target)
+{
+    std::vector<std::string> compile_flags = flags(float_mode);
+    compile_flags.push_back("-arch=" + target);
     const Nvrtc& api = nvrtc();
     nvrtcProgram program = nullptr;
     api.check(api.create(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
@@ -90,31 +138,22 @@ std::string build(const std::string& source, const std::vector<std::string>& com
 
 std::string cuda_compiler_version()
 {
-    int major = 0;
-    int minor = 0;
-    nvrtc().check(nvrtc().version(&major, &minor));
-    return fmt::format("NVRTC {}.{}", major, minor);
-}
-
-void require_nvrtc_for(int architecture)
-{
-    int count = 0;
-    nvrtc().check(nvrtc().architecture_count(&count));
-    std::vector<int> supported(count);
-    nvrtc().check(nvrtc().architectures(supported.data()));
-    if (std::ranges::count(supported, architecture) == 0)
-        throw DeviceError(
-            fmt::format("cannot use CUDA: {} does not compile for sm_{}", cuda_compiler_version(), architecture));
+    return fmt::format("NVRTC {}.{}", nvrtc().major, nvrtc().minor);
 }
 
 Toolchain nvrtc_toolchain(int architecture)
 {
-    return {cuda_compiler_version, [architecture](FloatMode mode) { return flags(architecture, mode); }, build, {}};
+    // A GPU runs the machine code of its own generation, up to its own minor version.
+    std::vector<std::string> targets;
+    for (int minor = architecture % 10; minor >= 0; --minor)
+        targets.push_back(target_of(architecture / 10 * 10 + minor));
+    return {targets, recipe, obstacle, build, {}};
 }
 
 std::string compile_for_cuda(const Program& program, int architecture)
 {
-    return compile_or_find(program, nvrtc_toolchain(architecture), KernelCache()).bytes;
+    const Toolchain toolchain = nvrtc_toolchain(architecture);
+    return KernelSource(program, toolchain).find_or_compile(KernelCache()).bytes;
 }
 
 } // namespace pragmatte

@@ -1,14 +1,11 @@
 // Compiling kernels to a GPU's machine code.
 #pragma once
 
-#include "host/core/device/module_cache.h"
+#include "host/core/device/toolchain.h"
 
 namespace pragmatte {
 
-/// For a compute capability (90 is sm_90). The caller supplies `open`.
+/// For a compute capability (90 is sm_90). The caller supplies `open`. NVRTC is only loaded when it is needed.
 Toolchain nvrtc_toolchain(int architecture);
-
-/// Throws DeviceError unless NVRTC is there and can compile for that GPU.
-void require_nvrtc_for(int architecture);
 
 } // namespace pragmatte

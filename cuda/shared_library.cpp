@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <dlfcn.h>
+#include <link.h>
 
 namespace pragmatte {
 
@@ -14,7 +15,14 @@ SharedLibrary::SharedLibrary(std::string description, const std::vector<std::str
     for (auto file = files.begin(); file != files.end() && !handle_; ++file)
         handle_ = dlopen(file->c_str(), RTLD_NOW | RTLD_LOCAL);
     if (!handle_)
-        throw DeviceError(fmt::format("cannot use CUDA: {} ({}) is not installed", description_, files.front()));
+        throw DeviceError(fmt::format("cannot use CUDA: {} ({}) is not installed", description_, files.back()));
+}
+
+std::string SharedLibrary::file() const
+{
+    const link_map* map = nullptr;
+    dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+    return map->l_name;
 }
 
 void* SharedLibrary::symbol(const char* name) const

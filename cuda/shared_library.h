@@ -9,9 +9,11 @@ namespace pragmatte {
 
 class SharedLibrary {
 public:
-    /// The first of the files that loads. Throws DeviceError, which calls it by its `description`.
+    /// The first of the files that loads. Throws DeviceError, which calls it by `description` and the last file.
     SharedLibrary(std::string description, const std::vector<std::string>& files);
 
+    /// Where it was found.
+    std::string file() const;
     /// Throws DeviceError.
     void* symbol(const char* name) const;
 

@@ -19,6 +19,7 @@ class Render : public Command {
         options.option("--relative-to", "FOLDER", folder_, "Where relative paths start, if not at the graph's folder");
         options.flag("-x", ignored_, "Ignored; farm managers pass it");
         flags.declare_engine(options);
+        flags.declare_kernel_packs(options);
     }
 
     ExitStatus run() override

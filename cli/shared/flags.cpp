@@ -113,6 +113,11 @@ void SharedFlags::declare_engine(Options& options)
                  [this](const std::string& text) { memory = parse_size(text); }});
 }
 
+void SharedFlags::declare_kernel_packs(Options& options)
+{
+    options.option("--kernels", "PACK", kernel_packs, "Take kernels from this pack, which pragmatte compile makes");
+}
+
 Library SharedFlags::open_library() const
 {
     for (const std::string& folder : plugins) {
@@ -130,10 +135,18 @@ Graph SharedFlags::open_graph(const Library& library) const
     return graph;
 }
 
+DeviceOptions SharedFlags::device_options() const
+{
+    DeviceOptions options{.warn = print_warning};
+    for (const std::string& file : kernel_packs)
+        options.packs.push_back(std::make_shared<const KernelPack>(file));
+    return options;
+}
+
 std::unique_ptr<Device> SharedFlags::open_device() const
 {
     limit_threads(threads);
-    return pragmatte::open_device(device);
+    return pragmatte::open_device(device, device_options());
 }
 
 void SharedFlags::apply(Graph& graph, const Library& library) const

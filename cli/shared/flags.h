@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/shared/options.h"
+#include "host/core/device/device_options.h"
 #include "host/engine/execute/renderer.h"
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
@@ -18,6 +19,7 @@ struct SharedFlags {
     std::vector<std::string> plugins;
     std::vector<std::string> sets;
     std::vector<std::string> vars;
+    std::vector<std::string> kernel_packs;
     std::string device = "auto";
     std::string precision;
     std::string float_mode;
@@ -38,11 +40,15 @@ struct SharedFlags {
     void declare_device(Options& options);
     /// Those of the device, `--no-fuse` and `--memory`.
     void declare_engine(Options& options);
+    /// `--kernels`.
+    void declare_kernel_packs(Options& options);
 
     /// Throws Error for a plugin folder that does not exist.
     Library open_library() const;
     /// Loads `graph_file`, applies the flags and validates. Prints the warnings; throws Error with all errors.
     Graph open_graph(const Library& library) const;
+    /// Reads the kernel packs. Throws Error.
+    DeviceOptions device_options() const;
     /// Also limits the threads. Throws DeviceError.
     std::unique_ptr<Device> open_device() const;
     Fusion fusion() const { return no_fuse ? Fusion::None : Fusion::Full; }

@@ -1,132 +1,169 @@
 #include "host/cpu/compiler.h"
 
+#include "host/core/base/error.h"
 #include "host/core/base/files.h"
 #include "host/core/base/process.h"
+#include "host/core/base/temporary_folder.h"
+#include "host/cpu/cpu_module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <link.h>
-#include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
-#include <span>
 
 namespace pragmatte {
 namespace {
 
 namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
 
-std::string compiler()
+void append(Words& words, const Words& more)
 {
-    if (auto found = find_cpu_compiler())
-        return *found;
-    throw DeviceError("rendering on the CPU needs a C++ compiler: install clang++ or g++, or set PRAGMATTE_CXX");
+    words.insert(words.end(), more.begin(), more.end());
 }
 
-bool is_clang()
+/// How many of `cpu_targets` are beyond this machine. The levels are those of the x86-64 psABI.
+int targets_beyond_this_machine()
 {
-    return fs::canonical(compiler()).filename().string().find("clang") != std::string::npos ||
-           fs::path(compiler()).filename().string().starts_with("clang");
-}
-
-/// What `-march=native` depends on, so that unlike machines can share a cache folder.
-std::string processor_features()
-{
-    std::ifstream info("/proc/cpuinfo");
-    std::string features;
-    for (std::string line; std::getline(info, line) && !line.empty();)
-        for (const char* key : {"model name", "flags", "Features", "CPU part"})
-            if (line.starts_with(key))
-                features += line;
-    return features;
-}
-
-/// The compiler's file stands for its version, which saves running it on every start.
-std::string identity()
-{
-    static const std::string features = processor_features();
-    const fs::path file = fs::canonical(compiler());
-    return fmt::format("{} {} {} {}", file.string(), fs::file_size(file),
-                       fs::last_write_time(file).time_since_epoch().count(), features);
-}
-
-std::vector<std::string> flags(FloatMode float_mode)
-{
-    // Without the last two, neither compiler vectorises a square root or a conditional division.
-    std::vector<std::string> list{"-std=c++20",
-                                  "-O3",
-                                  "-march=native",
-                                  "-fPIC",
-                                  "-w",
-                                  "-fno-exceptions",
-                                  "-fno-strict-aliasing",
-                                  "-fno-threadsafe-statics",
-                                  "-fno-math-errno",
-                                  "-fno-trapping-math"};
 #if defined(__x86_64__)
-    list.emplace_back("-mprefer-vector-width=512");
-    // In fast mode clang would estimate 1 / sqrt(x), which makes NaN of 0 and of infinity.
-    list.emplace_back("-mrecip=none");
+    if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt"))
+        return 3;
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
+        return 2;
+    if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw") ||
+        !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512cd"))
+        return 1;
 #endif
-    if (!is_clang()) {
-        list.insert(list.end(), {"-fno-gnu-unique", "-fdiagnostics-column-unit=byte"});
-        // Each of these passes turns an operator's conditions into something that g++'s vectoriser then refuses.
-        list.insert(list.end(), {"-fno-thread-jumps", "-fno-tree-sink", "-fno-tree-pre", "-fno-tree-loop-im",
-                                 "-fno-partial-inlining"});
-        // `flatten` misses a function that is passed as a template argument, as to `each`.
-        list.emplace_back("-finline-limit=20000");
-    }
+    return 0;
+}
+
+Words common_flags(FloatMode float_mode)
+{
+    Words flags{"-std=c++20",
+                "-O3",
+                "-fPIC",
+                "-w",
+                "-fno-exceptions",
+                "-fno-strict-aliasing",
+                "-fno-threadsafe-statics",
+                "-fno-stack-protector"};
+    // Without these, neither compiler vectorises a square root or a conditional division.
+    append(flags, {"-fno-math-errno", "-fno-trapping-math"});
+#if defined(__x86_64__)
+    // In fast mode clang would estimate 1 / sqrt(x), which makes NaN of 0 and of infinity.
+    append(flags, {"-mprefer-vector-width=512", "-mrecip=none"});
+#endif
     // Never -ffast-math: it removes isnan, and reassociation breaks the range reductions of the maths functions.
     if (float_mode == FloatMode::Fast)
-        list.insert(list.end(), {"-ffp-contract=fast", "-freciprocal-math"});
+        append(flags, {"-ffp-contract=fast", "-freciprocal-math"});
     else
-        list.emplace_back("-ffp-contract=off");
-    return list;
+        append(flags, {"-ffp-contract=off"});
+    return flags;
 }
 
-std::string build(const std::string& source, const std::vector<std::string>& compile_flags)
+bool is_clang(const std::string& compiler)
 {
-    std::optional<AtomicFile> scratch;
-    try {
-        scratch.emplace(environment("TMPDIR").value_or("/tmp") + "/kernel.so");
-    } catch (const Error& problem) {
-        throw DeviceError(fmt::format("cannot compile a kernel without a temporary folder: {}", problem.what()));
+    std::error_code ignored;
+    return fs::canonical(compiler, ignored).filename().string().find("clang") != std::string::npos ||
+           fs::path(compiler).filename().string().starts_with("clang");
+}
+
+Words flags_of(const std::string& compiler)
+{
+    // lld comes with clang, and with a bundle; `ld` is in a package of its own.
+    if (is_clang(compiler)) {
+        const auto lld = find_program("ld.lld");
+        return lld ? Words{"--ld-path=" + *lld} : Words{};
     }
-    std::vector<std::string> command{"env", "LC_ALL=C", compiler()};
-    command.insert(command.end(), compile_flags.begin(), compile_flags.end());
-    command.insert(command.end(), {"-pipe", "-shared", "-s", "-o", scratch->temporary_path(), "-x", "c++", "-",
-                                   "-nodefaultlibs", "-Wl,-Bsymbolic,-z,defs", "-lm", "-lc", "-lgcc"});
-    const ProcessResult result = run_process(command, source);
+    Words flags{"-fno-gnu-unique", "-fdiagnostics-column-unit=byte"};
+    // Each of these passes turns an operator's conditions into something that g++'s vectoriser then refuses.
+    append(flags,
+           {"-fno-thread-jumps", "-fno-tree-sink", "-fno-tree-pre", "-fno-tree-loop-im", "-fno-partial-inlining"});
+    // `flatten` misses a function that is passed as a template argument, as to `each`.
+    append(flags, {"-finline-limit=20000"});
+    return flags;
+}
+
+/// A kernel links to the run-time libraries that this process has loaded, which need no development package. The
+/// linker then still reports a function that an operator declares and never defines.
+Words link_flags()
+{
+    Words flags{"-shared", "-s", "-nostdlib", "-Wl,-Bsymbolic,-z,defs,--as-needed"};
+    for (const char* name : {LIBM_SO, LIBC_SO, LIBGCC_S_SO, LD_SO}) {
+        const link_map* map = nullptr;
+        if (void* library = dlopen(name, RTLD_LAZY);
+            library && dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0)
+            append(flags, {"-Xlinker", map->l_name});
+    }
+    return flags;
+}
+
+std::optional<std::string> obstacle(const std::string& /*target*/)
+{
+    if (find_cpu_compiler())
+        return std::nullopt;
+    if (const auto chosen = environment("PRAGMATTE_CXX"))
+        return fmt::format("PRAGMATTE_CXX names \"{}\", and there is no such program", *chosen);
+    return "rendering on the CPU needs a C++ compiler: install clang++ or g++, or set PRAGMATTE_CXX";
+}
+
+/// On success its `output` is the shared object.
+ProcessResult run_compiler(const std::string& compiler, const std::string& source, const Words& flags)
+{
+    try {
+        const AtomicFile scratch(temporary_folder() + "/kernel.so");
+        Words command{compiler};
+        append(command, flags);
+        append(command, flags_of(compiler));
+        append(command, {"-pipe", "-o", scratch.temporary_path(), "-x", "c++", "-"});
+        append(command, link_flags());
+        ProcessResult result = run_process(command, source, {"LC_ALL=C", "TMPDIR=" + temporary_folder()});
+        if (result.status == 0)
+            result.output = read_file(scratch.temporary_path());
+        return result;
+    } catch (const Error& problem) {
+        throw DeviceError(fmt::format("cannot compile a kernel: {}", problem.what()));
+    }
+}
+
+bool made_a_library(const ProcessResult& result)
+{
+    return result.status == 0 && result.output.starts_with(ELFMAG);
+}
+
+/// An Error is remembered as the source's fault, so every failure that is the machine's must be told from it.
+void throw_if_machine_failed(const std::string& compiler, const ProcessResult& result, const Words& flags)
+{
     if (result.status > 128)
-        throw DeviceError(fmt::format("{} was ended by signal {}", compiler(), result.status - 128));
-    if (result.status == 0)
-        return read_file(scratch->temporary_path());
-    // An Error is remembered as the source's fault, and these pass.
+        throw DeviceError(fmt::format("{} was ended by signal {}", compiler, result.status - 128));
     for (const int code : {ENOSPC, EDQUOT, ENOMEM, EMFILE, EAGAIN})
         if (const std::string reason = std::generic_category().message(code);
             result.errors.find(reason) != std::string::npos)
             throw DeviceError("cannot compile a kernel: " + reason);
-    throw Error(result.errors);
+    const ProcessResult empty = run_compiler(compiler, "", flags);
+    if (made_a_library(empty))
+        return;
+    const std::string log = empty.errors.substr(0, empty.errors.find('\n'));
+    throw DeviceError(
+        fmt::format("cannot compile a kernel: {} cannot build even an empty library ({}). Kernels need clang 14 or g++ "
+                    "12 or newer, "
+                    "and a linker: install clang and lld, or set PRAGMATTE_CXX",
+                    compiler, log.empty() ? fmt::format("it ended with status {} and no message", empty.status) : log));
 }
 
-/// A vector instruction whose mask is empty does not fault its operand's page in. While that page stays unmapped, each
-/// such instruction takes the processor's slow path, and a kernel runs several times as long.
-void touch_pages(void* library)
+std::string build(const std::string& source, FloatMode float_mode, const std::string& target)
 {
-    const link_map* map = nullptr;
-    Dl_info place{};
-    if (dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0 || dladdr(map->l_ld, &place) == 0)
-        return;
-    const auto* base = static_cast<const char*>(place.dli_fbase);
-    const auto* header = static_cast<const Elf64_Ehdr*>(place.dli_fbase);
-    const std::span segments(reinterpret_cast<const Elf64_Phdr*>(base + header->e_phoff), header->e_phnum);
-    const auto page = static_cast<std::size_t>(getpagesize());
-    for (const Elf64_Phdr& segment : segments)
-        if (segment.p_type == PT_LOAD)
-            for (std::size_t at = segment.p_vaddr / page * page; at < segment.p_vaddr + segment.p_filesz; at += page)
-                [[maybe_unused]] const char byte = static_cast<const volatile char*>(base)[at];
+    const std::string compiler = find_cpu_compiler().value_or("");
+    Words flags = common_flags(float_mode);
+    flags.push_back("-march=" + target);
+    ProcessResult result = run_compiler(compiler, source, flags);
+    if (made_a_library(result))
+        return std::move(result.output);
+    throw_if_machine_failed(compiler, result, flags);
+    throw Error(result.errors);
 }
 
 } // namespace
@@ -139,30 +176,22 @@ std::optional<std::string> find_cpu_compiler()
     return clang ? clang : find_program("g++");
 }
 
+std::vector<std::string> cpu_targets()
+{
+#if defined(__x86_64__)
+    return {"x86-64-v4", "x86-64-v3", "x86-64-v2", "x86-64"};
+#else
+    return {"armv8-a"};
+#endif
+}
+
 Toolchain cpu_toolchain()
 {
-    return {identity, flags, build, [](const std::string& binary) { return std::make_shared<CpuModule>(binary); }};
-}
-
-CpuModule::CpuModule(const std::string& shared_object)
-    : file_(shared_object), library_(dlopen(file_.path().c_str(), RTLD_NOW | RTLD_LOCAL))
-{
-    if (!library_)
-        throw DeviceError(fmt::format("cannot load a kernel: {}", dlerror()));
-    touch_pages(library_);
-}
-
-CpuModule::~CpuModule()
-{
-    dlclose(library_);
-}
-
-CpuModule::Entry CpuModule::entry(const std::string& name) const
-{
-    void* symbol = dlsym(library_, name.c_str());
-    if (!symbol)
-        throw std::logic_error("the kernel has no entry " + name);
-    return reinterpret_cast<Entry>(symbol);
+    Words targets = cpu_targets();
+    targets.erase(targets.begin(), targets.begin() + targets_beyond_this_machine());
+    const auto recipe = [](FloatMode mode) { return fmt::format("{}", fmt::join(common_flags(mode), " ")); };
+    return {targets, recipe, obstacle, build,
+            [](const std::string& binary) { return std::make_shared<CpuModule>(binary); }};
 }
 
 } // namespace pragmatte

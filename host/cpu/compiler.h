@@ -1,35 +1,22 @@
-// Building kernels for this machine's own vector unit.
+// Building kernels for the CPU, with clang 14 or newer or g++ 12 or newer. It takes the compiler and a linker, but no
+// headers, start files or development libraries.
 #pragma once
 
-#include "host/core/base/memory_file.h"
-#include "host/core/device/module_cache.h"
+#include "host/core/device/toolchain.h"
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace pragmatte {
 
 /// `$PRAGMATTE_CXX`, else clang++, else g++, as a path.
 std::optional<std::string> find_cpu_compiler();
 
-/// Its modules are CpuModules.
+/// All of this kind of processor, the fastest first. A machine that runs one runs all after it.
+std::vector<std::string> cpu_targets();
+
+/// For the targets that this machine runs. Its modules are CpuModules.
 Toolchain cpu_toolchain();
-
-class CpuModule : public Module {
-public:
-    using Entry = void (*)(const void* arguments, int block_x, int block_y);
-
-    explicit CpuModule(const std::string& shared_object);
-    ~CpuModule() override;
-    CpuModule(const CpuModule&) = delete;
-    CpuModule& operator=(const CpuModule&) = delete;
-
-    Entry entry(const std::string& name) const;
-
-private:
-    // It stays open: the loader knows a library by its path, which holds the descriptor's number.
-    MemoryFile file_;
-    void* library_;
-};
 
 } // namespace pragmatte

@@ -3,7 +3,9 @@
 #include "host/core/base/parallel.h"
 #include "host/core/device/block_pool.h"
 #include "host/core/device/host_queue.h"
+#include "host/core/device/module_cache.h"
 #include "host/cpu/compiler.h"
+#include "host/cpu/cpu_module.h"
 
 #include <unistd.h>
 
@@ -47,6 +49,8 @@ private:
 
 class CpuDevice final : public Device {
 public:
+    explicit CpuDevice(const DeviceOptions& options) : modules_(cpu_toolchain(), options) {}
+
     DeviceKind kind() const override { return DeviceKind::Cpu; }
     std::string name() const override { return "cpu"; }
     std::size_t total_memory() const override { return total_memory_; }
@@ -69,15 +73,15 @@ public:
 private:
     std::size_t total_memory_ = usable_memory();
     BlockPool pool_;
-    ModuleCache modules_{cpu_toolchain()};
+    ModuleCache modules_;
     CpuQueue queue_{*this};
 };
 
 } // namespace
 
-std::unique_ptr<Device> open_cpu_device()
+std::unique_ptr<Device> open_cpu_device(const DeviceOptions& options)
 {
-    return std::make_unique<CpuDevice>();
+    return std::make_unique<CpuDevice>(options);
 }
 
 } // namespace pragmatte

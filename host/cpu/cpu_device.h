@@ -2,11 +2,12 @@
 #pragma once
 
 #include "host/core/device/device.h"
+#include "host/core/device/device_options.h"
 
 #include <memory>
 
 namespace pragmatte {
 
-std::unique_ptr<Device> open_cpu_device();
+std::unique_ptr<Device> open_cpu_device(const DeviceOptions& options = {});
 
 } // namespace pragmatte

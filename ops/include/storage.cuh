@@ -51,6 +51,31 @@ PRAGMATTE_INLINE unsigned short to_half(float value)
     return bits;
 }
 
+#elif defined(__x86_64__) && !defined(__F16C__)
+
+// Without the instructions a compiler calls its own support library, which not every machine has.
+PRAGMATTE_INLINE float from_half(unsigned short bits)
+{
+    const uint magnitude = bits & 0x7fffu, sign = (bits & 0x8000u) << 16;
+    if (magnitude >= 0x7c00)
+        return bit_cast<float>(sign | 0x7f800000 | magnitude << 13 | (magnitude > 0x7c00 ? 0x400000 : 0));
+    // Scaling corrects the exponent's bias, for subnormal numbers too.
+    return bit_cast<float>(sign | magnitude << 13) * 0x1p112f;
+}
+
+PRAGMATTE_INLINE unsigned short to_half(float value)
+{
+    const uint magnitude = bit_cast<uint>(value) & 0x7fffffff, sign = bit_cast<uint>(value) >> 16 & 0x8000;
+    if (value != value)
+        return sign | 0x7e00 | (magnitude >> 13 & 0x3ff);
+    if (scalar::abs(value) >= 65536.0f)
+        return sign | 0x7c00;
+    // The last place of 0.5f is that of a subnormal half, so the addition rounds.
+    if (scalar::abs(value) < 0x1p-14f)
+        return sign | (bit_cast<uint>(scalar::abs(value) + 0.5f) & 0x7ff);
+    return sign | (magnitude - (112u << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
+}
+
 #else
 
 #if defined(__x86_64__) && !defined(__clang__)
@@ -69,6 +94,22 @@ PRAGMATTE_INLINE unsigned short to_half(float value)
     const Half half = Half(value);
     return __builtin_bit_cast(unsigned short, half);
 }
+
+#ifdef __F16C__
+using EightFloats = float __attribute__((vector_size(32)));
+using EightHalves = short __attribute__((vector_size(16)));
+
+/// clang 22 has dropped the builtin, and older compilers convert a vector one number at a time.
+PRAGMATTE_INLINE EightFloats from_halves(EightHalves halves)
+{
+#if __has_builtin(__builtin_ia32_vcvtph2ps256)
+    return __builtin_ia32_vcvtph2ps256(halves);
+#else
+    using Numbers = _Float16 __attribute__((vector_size(16)));
+    return __builtin_convertvector(Numbers(halves), EightFloats);
+#endif
+}
+#endif
 
 #endif
 

@@ -101,7 +101,7 @@ PRAGMATTE_INLINE Pair load_pair(const Four<typename Codec::Stored>* left, int st
     if (Codec::type == PixelType::Float && stride == 1)
         return *reinterpret_cast<const Floats*>(left);
     if (Codec::type == PixelType::Half && stride == 1)
-        return __builtin_ia32_vcvtph2ps256(*reinterpret_cast<const Halves*>(left));
+        return storage::from_halves(*reinterpret_cast<const Halves*>(left));
 #endif
     return pair_of(load_lanes<Codec>(left[0]), load_lanes<Codec>(left[stride]));
 }

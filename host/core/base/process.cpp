@@ -28,7 +28,8 @@ std::optional<std::string> bundled_program(const std::string& name)
 
 } // namespace
 
-int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams)
+int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams,
+                  const std::vector<std::string>& settings)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -41,9 +42,18 @@ int start_process(const std::vector<std::string>& command, const std::array<int,
         arguments.push_back(const_cast<char*>(word.c_str()));
     arguments.push_back(nullptr);
 
+    // A program finds the first of two variables with one name.
+    std::vector<char*> variables;
+    variables.reserve(settings.size());
+    for (const std::string& setting : settings)
+        variables.push_back(const_cast<char*>(setting.c_str()));
+    for (char** inherited = environ; *inherited; ++inherited)
+        variables.push_back(*inherited);
+    variables.push_back(nullptr);
+
     pid_t child = 0;
     const std::string program = bundled_program(command[0]).value_or(command[0]);
-    const int problem = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    const int problem = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), variables.data());
     posix_spawn_file_actions_destroy(&actions);
     if (problem != 0)
         throw Error(fmt::format("cannot run {}: {}", command[0], std::generic_category().message(problem)));
@@ -59,12 +69,13 @@ int wait_for_process(int child)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-ProcessResult run_process(const std::vector<std::string>& command, std::string_view input)
+ProcessResult run_process(const std::vector<std::string>& command, std::string_view input,
+                          const std::vector<std::string>& settings)
 {
     // Files in memory, unlike pipes, never fill up, so nothing has to read while the program runs.
     const MemoryFile streams[] = {MemoryFile(input), MemoryFile(), MemoryFile()};
     const int status = wait_for_process(
-        start_process(command, {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}));
+        start_process(command, {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}, settings));
     return {status, read_file(streams[1].path()), read_file(streams[2].path())};
 }
 

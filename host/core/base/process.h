@@ -18,10 +18,13 @@ struct ProcessResult {
 };
 
 /// Runs a program to its end, with `input` as its standard input. Throws Error if it cannot start.
-ProcessResult run_process(const std::vector<std::string>& command, std::string_view input = {});
+/// `settings`, each `NAME=VALUE`, override the environment that it inherits.
+ProcessResult run_process(const std::vector<std::string>& command, std::string_view input = {},
+                          const std::vector<std::string>& settings = {});
 
 /// Starts a program on these descriptors as its standard input, output and error, and returns its id. Throws Error.
-int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams);
+int start_process(const std::vector<std::string>& command, const std::array<int, 3>& streams,
+                  const std::vector<std::string>& settings = {});
 /// Returns a status as in ProcessResult. One that is lost, because SIGCHLD is ignored, counts as a failure.
 int wait_for_process(int child);
 

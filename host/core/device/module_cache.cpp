@@ -1,40 +1,28 @@
 #include "host/core/device/module_cache.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace pragmatte {
 namespace {
 
-/// A CPU module holds a file descriptor, and a process may have as few as 1024.
-constexpr std::size_t most_modules = 384;
-
-std::string compile(const Program& program, const std::string& source, const Toolchain& toolchain)
-{
-    try {
-        return toolchain.compile(source, toolchain.flags(program.float_mode));
-    } catch (const Error& log) {
-        if (!program.explain)
-            throw;
-        throw Error(program.explain(log.what()));
-    }
-}
+/// A CPU module takes five of the 65,530 memory mappings that Linux allows a process.
+constexpr std::size_t most_modules = 4096;
 
 } // namespace
 
-Binary compile_or_find(const Program& program, const Toolchain& toolchain, const KernelCache& disk)
+ModuleCache::ModuleCache(Toolchain toolchain, DeviceOptions options)
+    : toolchain_(std::move(toolchain)), options_(std::move(options))
 {
-    const std::string source = program.source();
-    Hasher hasher;
-    hasher.add(toolchain.identity()).add(source);
-    for (const std::string& flag : toolchain.flags(program.float_mode))
-        hasher.add(flag);
-    const Hash key = hasher.finish();
-
-    if (auto bytes = disk.find(key))
-        return {std::move(*bytes), true};
-    Binary binary{compile(program, source, toolchain)};
-    disk.store(key, binary.bytes);
-    return binary;
+    std::erase_if(options_.packs, [this](const auto& pack) {
+        const bool is_foreign = !pack->serves(toolchain_.targets);
+        if (is_foreign && !pack->targets().empty())
+            options_.warn(fmt::format("the kernel pack \"{}\" is not used: it is for {}, and this device runs {}",
+                                      pack->file(), fmt::join(pack->targets(), ", "),
+                                      fmt::join(toolchain_.targets, ", ")));
+        return is_foreign;
+    });
 }
 
 std::shared_ptr<Module> ModuleCache::load(const Program& program)
@@ -79,9 +67,27 @@ bool ModuleCache::is_loaded(const Program& program) const
 
 std::shared_ptr<Module> ModuleCache::build(const Program& program)
 {
-    const Binary binary = compile_or_find(program, toolchain_, disk_);
+    const KernelSource source(program, toolchain_);
+    if (const auto packed = find_in_packs(source))
+        return toolchain_.open(*packed);
+    const Binary binary = source.find_or_compile(disk_);
     compiled_ += !binary.was_cached;
     return toolchain_.open(binary.bytes);
+}
+
+std::optional<std::string> ModuleCache::find_in_packs(const KernelSource& source)
+{
+    for (const std::string& target : toolchain_.targets)
+        for (const auto& pack : options_.packs)
+            if (auto binary = pack->find(target, source.key(target)))
+                return binary;
+    std::call_once(warned_of_stale_packs_, [this] {
+        for (const auto& pack : options_.packs)
+            options_.warn(fmt::format("the kernel pack \"{}\" is out of date: it lacks a kernel, so it was made for "
+                                      "other frames or flags, or before the graph, an operator or Pragmatte changed",
+                                      pack->file()));
+    });
+    return std::nullopt;
 }
 
 void ModuleCache::forget_oldest()

@@ -1,9 +1,10 @@
-// The path from a program to a loaded module, which both back ends share: memory, then disk, then the compiler.
+// The path from a program to a loaded module, which both back ends share: memory, then packs, then the disk cache, and
+// only then the compiler.
 #pragma once
 
 #include "host/core/base/error.h"
-#include "host/core/device/device.h"
-#include "host/core/device/kernel_cache.h"
+#include "host/core/device/device_options.h"
+#include "host/core/device/toolchain.h"
 
 #include <atomic>
 #include <future>
@@ -14,27 +15,11 @@
 
 namespace pragmatte {
 
-struct Toolchain {
-    /// The compiler, its version and its target: with the flags and the source, all that decides the binary.
-    std::function<std::string()> identity;
-    std::function<std::vector<std::string>(FloatMode)> flags;
-    /// Throws Error with the compiler's log.
-    std::function<std::string(const std::string& source, const std::vector<std::string>& flags)> compile;
-    std::function<std::shared_ptr<Module>(const std::string& binary)> open;
-};
-
-struct Binary {
-    std::string bytes;
-    bool was_cached = false;
-};
-
-/// From the disk, or else compiled and stored there. Throws Error with the program's explanation of the log.
-Binary compile_or_find(const Program& program, const Toolchain& toolchain, const KernelCache& disk);
-
 /// Threads that want the same program wait for one compile. A program that failed to compile is not tried again.
 class ModuleCache {
 public:
-    explicit ModuleCache(Toolchain toolchain) : toolchain_(std::move(toolchain)) {}
+    /// Warns of a pack that holds nothing for the toolchain's targets.
+    ModuleCache(Toolchain toolchain, DeviceOptions options);
 
     std::shared_ptr<Module> load(const Program& program);
     bool is_loaded(const Program& program) const;
@@ -47,10 +32,13 @@ private:
     };
 
     std::shared_ptr<Module> build(const Program& program);
+    std::optional<std::string> find_in_packs(const KernelSource& source);
     void forget_oldest();
 
     Toolchain toolchain_;
+    DeviceOptions options_;
     KernelCache disk_;
+    std::once_flag warned_of_stale_packs_;
     mutable std::mutex mutex_;
     std::map<Hash, Entry> entries_;
     std::uint64_t clock_ = 0;

@@ -38,7 +38,7 @@ PRAGMATTE_INLINE Floats from_halves(Halves halves)
 #if defined(__AVX512F__)
     return __builtin_ia32_vcvtph2ps512_mask(halves, Floats{}, 0xffff, 4);
 #elif defined(__F16C__)
-    return __builtin_ia32_vcvtph2ps256(halves);
+    return storage::from_halves(halves);
 #else
     Floats floats;
     for (int i = 0; i < lanes; ++i)

@@ -60,7 +60,9 @@ PRAGMATTE_INLINE auto lanewise(Function function, Operands... operands)
 template <class Pixels>
 PRAGMATTE_INLINE Pixels multiply_add(Pixels a, Pixels b, Pixels c)
 {
-#if defined(__FMA__)
+#if __has_builtin(__builtin_elementwise_fma)
+    return __builtin_elementwise_fma(a, b, c);
+#elif defined(__FMA__)
     if constexpr (sizeof a == 16)
         return __builtin_ia32_vfmaddps(a, b, c);
     if constexpr (sizeof a == 32)
@@ -93,10 +95,12 @@ PRAGMATTE_INLINE Pixels load(const void* address)
     if constexpr (__is_same(Codec, storage::Codec<PixelType::Half>)) {
         using Shorts8 = short __attribute__((vector_size(16)));
         using Longs2 = long long __attribute__((vector_size(16)));
-        if constexpr (sizeof(Pixels) == 16)
-            return __builtin_ia32_vcvtph2ps(Shorts8(Longs2{load_bits<long long>(address), 0}));
+        if constexpr (sizeof(Pixels) == 16) {
+            const auto eight = storage::from_halves(Shorts8(Longs2{load_bits<long long>(address), 0}));
+            return __builtin_shufflevector(eight, eight, 0, 1, 2, 3);
+        }
         if constexpr (sizeof(Pixels) == 32)
-            return __builtin_ia32_vcvtph2ps256(load_bits<Shorts8>(address));
+            return storage::from_halves(load_bits<Shorts8>(address));
 #if defined(__AVX512F__)
         using Shorts16 = short __attribute__((vector_size(32)));
         if constexpr (sizeof(Pixels) == 64)
