@@ -2,11 +2,14 @@
 #include "bench/harness.h"
 #include "cli/shared/timing.h"
 #include "host/core/base/parallel.h"
+#include "host/core/base/process.h"
 #include "host/graph/graph_file.h"
 #include "host/viewer/view.h"
 #include "tests/support/files.h"
 
 #include <fmt/core.h>
+
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
@@ -42,12 +45,55 @@ void time_process(const Bench& bench)
     require(are_alike(Job(bench, graph, "safe", PixelType::Half).run(),
                       Job(bench, graph, "written", PixelType::Half).run(), 1e-3, 1e-6),
             "the file holds the picture");
-    const double idle = median_of_runs(
-        [] {
-            return process_milliseconds({test::program_path("pragmatte"), "--version"});
-        },
-        5);
-    report(bench, "startup, one HD frame of slap", milliseconds, {{"--version", idle}});
+    report(bench, "startup, one HD frame of slap", milliseconds, {});
+}
+
+/// The median processor time of a program, in user and system mode, with that of the programs that it starts.
+double processor_milliseconds(const std::vector<std::string>& command)
+{
+    const auto used = [] {
+        rusage usage{};
+        getrusage(RUSAGE_CHILDREN, &usage);
+        return 1e3 * static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+               1e-3 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    };
+    const auto once = [&] {
+        const double before = used();
+        process_milliseconds(command);
+        return used() - before;
+    };
+    return median_of_runs(once, 9);
+}
+
+Rival processor_rival(const std::vector<std::string>& command)
+{
+    return find_program(command[0]) ? Rival{command[0], processor_milliseconds(command)}
+                                    : Rival{command[0], 0, "it is not on the PATH"};
+}
+
+/// What each task of a farm pays, however little it has to do.
+void time_fixed_cost(const Bench& bench)
+{
+    report(bench, "startup, --version, processor",
+           processor_milliseconds({test::program_path("pragmatte"), "--version"}),
+           {processor_rival({"true"}), processor_rival({"oiiotool", "--version"})});
+
+    const test::ScratchFolder folder;
+    const std::string plate = bench.plate(0, PixelType::Half, {64, 36});
+    Graph graph;
+    graph.nodes["in"] = {.op = "read", .params = Value::Object{{"file", plate}}};
+    graph.nodes["grade"] = {.op = "grade", .inputs = {"in"}, .params = Value::Object{{"white", 2.0}}};
+    graph.nodes["out"] = {.op = "write", .inputs = {"grade"}, .params = Value::Object{{"file", folder / "out.exr"}}};
+    std::vector<std::string> command = bench.render_command(folder.write("grade.pmat", to_text(graph, bench.library)));
+    command.insert(command.end(), {"-F", "1"});
+    const double milliseconds = processor_milliseconds(command);
+
+    graph.nodes["written"] = {.op = "read", .params = Value::Object{{"file", folder / "out.exr"}}};
+    require(are_alike(Job(bench, graph, "grade", PixelType::Half).run(),
+                      Job(bench, graph, "written", PixelType::Half).run(), 1e-3, 1e-6),
+            "the file holds the picture");
+    report(bench, "startup, 64 × 36 grade, processor", milliseconds,
+           {processor_rival({"oiiotool", plate, "--mulc", "2,2,2,1", "-o", folder / "peer.exr"})});
 }
 
 Graph bypassing(Graph graph, const std::string& node)
@@ -89,6 +135,7 @@ void time_rewiring(const Bench& bench)
 
 void run(const Bench& bench)
 {
+    time_fixed_cost(bench);
     time_process(bench);
     time_rewiring(bench);
 }

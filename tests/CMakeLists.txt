@@ -1,7 +1,7 @@
 # Each folder is one test program, registered with CTest whole, so that its cases share the kernels in memory.
 find_package(GTest REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
-pkg_check_modules(TestImaging REQUIRED IMPORTED_TARGET OpenImageIO OpenEXR)
+pkg_check_modules(TestImaging REQUIRED IMPORTED_TARGET OpenEXR)
 
 # Tests spend their time in the library and in kernels, so optimising them only slows the build.
 add_compile_options(-O0)
@@ -9,7 +9,7 @@ add_compile_options(-O0)
 pragmatte_sources(support_sources support)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC pragmatte_host pragmatte_api GTest::gmock GTest::gtest
-                                          PkgConfig::TestImaging ${RAPIDCHECK})
+                                          OpenImageIO::OpenImageIO PkgConfig::TestImaging ${RAPIDCHECK})
 pragmatte_precompile(test_support gmock/gmock.h tests/support/comp.h)
 
 function(pragmatte_test name)

@@ -54,7 +54,7 @@ TEST(Installing, the_debian_package_holds_the_product_and_names_what_it_needs)
     ASSERT_TRUE(succeeded(run_process({"cpack", "--config", std::string(PRAGMATTE_BUILD_FOLDER) + "/CPackConfig.cmake",
                                        "-B", folder.path(), "-D", "CPACK_DEBIAN_FILE_NAME=package.deb"})));
     const std::string needs = run_process({"dpkg-deb", "--field", folder / "package.deb", "Depends"}).output;
-    for (const char* package : {"libopenimageio", "libtbb", "libglfw3", "clang | g++", "ffmpeg"})
+    for (const char* package : {"libheif", "libtbb", "libglfw3", "clang | g++", "ffmpeg"})
         EXPECT_THAT(needs, HasSubstr(package));
     EXPECT_THAT(needs, Not(HasSubstr("cuda")));
 

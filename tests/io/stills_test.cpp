@@ -147,6 +147,28 @@ TEST_P(Stills, AlphaFromAnotherProgramIsRight)
     }
 }
 
+TEST_P(Stills, TheReadersThatArePlugInsAreFound)
+{
+    // Each sample is one flat colour, which was (0.8, 0.4, 0.2) before compression.
+    for (const std::string name : {"orange.heic", "orange.avif"})
+        EXPECT_THAT(read(source_path("tests/io/samples/" + name), raw).at(4, 4), is_color({0.8, 0.4, 0.2, 1}, 0.005));
+    // Its sensor has these values under its three filters. Read as the TIFF that it also is, it would be grey.
+    EXPECT_THAT(codes(read(source_path("tests/io/samples/orange.dng")).at(16, 16), 65535),
+                is_color({20000, 10000, 5000, 65535}, 20));
+}
+
+TEST_P(Stills, ADicomScanIsRead)
+{
+    EXPECT_THAT(read(source_path("tests/io/samples/orange.dcm"), raw).at(4, 4), is_color({0.8, 0.4, 0.2, 1}, 1e-4));
+}
+
+TEST_P(Stills, AJpegOfWidePixelsSaysSoToOtherPrograms)
+{
+    REQUIRE_PROGRAM("ffprobe");
+    const std::string file = write(flat_image({1, 0, 0, 1}, {8, 6, 2}), "a.jpg");
+    EXPECT_THAT(run_process({"ffprobe", "-show_streams", file}).output, testing::HasSubstr("sample_aspect_ratio=2:1"));
+}
+
 TEST_P(Stills, CmykBecomesOpaqueRgb)
 {
     Bytes file{false, "II"};

@@ -1,15 +1,19 @@
 #include "host/io/codecs/openimageio/module.h"
 
 #include "host/core/base/error.h"
+#include "host/core/base/files.h"
+#include "host/core/base/installation.h"
 #include "host/io/codecs/openimageio/dpx_rows.h"
 #include "host/io/failure.h"
 #include "host/io/rows.h"
 
 #include <OpenImageIO/imageio.h>
+#include <OpenImageIO/plugin.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <fstream>
+#include <mutex>
 #include <optional>
 #include <set>
 
@@ -24,8 +28,33 @@ PixelType pixel_type(const OIIO::ImageSpec& spec)
     return PixelType::Float;
 }
 
+/// Loads one of the readers that are built as plug-ins. The library's own search would pass in silence over one that
+/// fails to load, and a camera's raw file would then be read as the TIFF that holds its thumbnail.
+void add_reader(const std::string& format)
+{
+    const OIIO::Plugin::Handle plug_in = OIIO::Plugin::open(private_path(format + ".imageio.so"), false);
+    if (!plug_in)
+        throw Error(fmt::format("the installation is incomplete: {}", OIIO::Plugin::geterror()));
+    const auto symbol = [&](const char* name) { return OIIO::Plugin::getsym(plug_in, format + name); };
+    OIIO::declare_imageio_format(format, reinterpret_cast<OIIO::ImageInput::Creator>(symbol("_input_imageio_create")),
+                                 static_cast<const char**>(symbol("_input_extensions")), nullptr, nullptr, nullptr);
+}
+
+void add_readers()
+{
+    // This lists the built-in readers, so that they are tried first on a file whose name says nothing.
+    OIIO::get_string_attribute("format_list");
+    add_reader("heif");
+    add_reader("raw");
+    // A bundle leaves this one out.
+    if (file_exists(private_path("dicom.imageio.so")))
+        add_reader("dicom");
+}
+
 std::unique_ptr<OIIO::ImageInput> open_input(const std::string& path)
 {
+    static std::once_flag once;
+    std::call_once(once, add_readers);
     // By default the library multiplies by alpha before anyone can decode the colour.
     OIIO::ImageSpec request;
     request.attribute("oiio:UnassociatedAlpha", 1);

@@ -18,7 +18,7 @@ public:
     explicit SinkProxy(const std::string& path) : IOProxy(path, Write), sink(path) {}
 
     const char* proxytype() const override { return "file sink"; }
-    int64_t tell() override { return static_cast<int64_t>(sink.position()); }
+    int64_t tell() const override { return static_cast<int64_t>(sink.position()); }
     bool seek(int64_t position) override
     {
         sink.seek(position);
