@@ -4,6 +4,7 @@ project(Pragmatte VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "A node-graph composit
 option(PRAGMATTE_TESTS "Build the tests and benchmarks" ON)
 option(PRAGMATTE_EDITOR "Build the editor" ON)
 option(PRAGMATTE_CUDA "Build the CUDA back end, if the toolkit is found" ON)
+option(PRAGMATTE_CUDA_FROM_PYPI "Build it with the headers of NVIDIA's wheels, in place of a toolkit" OFF)
 option(PRAGMATTE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 include(cmake/settings.cmake)

@@ -1,5 +1,7 @@
 # Only the toolkit's headers are needed to build: the driver and NVRTC are loaded at run time.
-if(PRAGMATTE_CUDA)
+if(PRAGMATTE_CUDA AND PRAGMATTE_CUDA_FROM_PYPI)
+    include(../cmake/cuda_wheels.cmake)
+elseif(PRAGMATTE_CUDA)
     find_package(CUDAToolkit 12.1 QUIET)
 endif()
 

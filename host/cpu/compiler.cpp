@@ -2,6 +2,7 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/files.h"
+#include "host/core/base/installation.h"
 #include "host/core/base/process.h"
 #include "host/core/base/temporary_folder.h"
 #include "host/cpu/cpu_module.h"
@@ -73,7 +74,10 @@ bool is_clang(const std::string& compiler)
 
 Words flags_of(const std::string& compiler)
 {
-    // lld comes with clang, and with a bundle; `ld` is in a package of its own.
+    // A bundle's compiler uses the linker beside it, whatever the PATH has.
+    if (compiler == private_path("bin/clang++"))
+        return {};
+    // lld comes with clang; `ld` is in a package of its own.
     if (is_clang(compiler)) {
         const auto lld = find_program("ld.lld");
         return lld ? Words{"--ld-path=" + *lld} : Words{};
