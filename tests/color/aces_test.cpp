@@ -70,11 +70,18 @@ TEST(Aces2Program, CompilesForCuda)
     EXPECT_THAT(compile_for_cuda(kernel.program), testing::StartsWith("\177ELF"));
 }
 
-TEST(Aces2Program, APreviewIsOneTable)
+TEST(Aces2Program, APreviewIsOneTableThatComesClose)
 {
     const auto preview = color_program({.ocio = studio}, DisplayView{"scene_linear"}, Fidelity::Preview);
     ASSERT_EQ(preview->tables.size(), 1U);
     EXPECT_EQ(preview->tables[0].values->size(), 65U * 65 * 65 * 3);
+    const auto exact = ocio::Config::CreateFromFile(studio.c_str())
+                           ->getProcessor("scene_linear", "sRGB - Display", sdr, ocio::TRANSFORM_DIR_FORWARD);
+    for (const Color& color : {Color{0.18, 0.18, 0.18, 1}, {0.4, 0.25, 0.15, 1}, {0.01, 0.02, 0.04, 1}, {9, 7, 3, 1}}) {
+        std::vector<float> pixel(color.begin(), color.end());
+        preview->process(pixel);
+        EXPECT_THAT(pixel, testing::Pointwise(testing::DoubleNear(2.0 / 255), through(exact, color)));
+    }
 }
 
 } // namespace

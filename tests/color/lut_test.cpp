@@ -189,6 +189,8 @@ TEST_P(LutNode, FilesAreReadAsEditorsSaveThem)
     EXPECT_NEAR(red("mark.cc", mark + correction("a", "1.2 1 1")), 0.61, 1e-6);
     EXPECT_NEAR(red("mixed.CUBE", "TITLE \"2 up\"\rLUT_1D_SIZE\t2\r\nLUT_1D_INPUT_RANGE 0 2\r0 0 0 # black\r\r1 1 1"),
                 0.25, 1e-6);
+    EXPECT_NEAR(red("list.cube", "LUT_1D_SIZE 2\n0, 0, 0\n0.5, 0.5, 0.5\n"), 0.25, 1e-6);
+    EXPECT_THAT([&] { red("empty.cube", ""); }, ThrowsMessage<NodeError>(HasSubstr("is empty")));
     EXPECT_THAT([&] { red("comma.cube", "LUT_1D_SIZE 2\n0 0 0\n0,5 0,5 0,5\n"); },
                 ThrowsMessage<NodeError>(HasSubstr("line 3: \"0,5\" is not a number")));
     EXPECT_THAT([&] { red("wide.cube", "\xff\xfe#"); }, ThrowsMessage<NodeError>(HasSubstr("UTF-16")));

@@ -60,17 +60,18 @@ std::string without_swizzles(const std::string& shader)
     return result.append(rest, shader.end());
 }
 
-/// ACES 2.0 finds a hue in its table by bisecting a short run of entries. As many passes as the run is long, unrolled,
-/// do the same and vectorise. The hue is clamped because a NaN would index far outside the table.
-std::string with_bounded_hue_search(const std::string& shader)
+/// ACES 2.0 finds a hue in its table by bisecting a short run of entries, in a loop that would not vectorise. The hue
+/// is also clamped, because a NaN would index far outside the table.
+std::string with_vectorised_hue_search(const std::string& shader)
 {
-    static const std::regex search(R"(int i = int\(h\)([^;]*;[^;]*i \+ (-?\d+)[^;]*;[^;]*i \+ (-?\d+)[^;]*;\s*)while)");
+    static const std::regex search(R"(int i = int\(h\)([^;]*;[^;]*i \+ (-?\d+)[^;]*;[^;]*i \+ (-?\d+)[^;]*;\s*))"
+                                   R"(while [^;]*hcur = (\w+)\[i\];[^/]*/ 2;\s*\})");
     std::smatch match;
     if (!std::regex_search(shader, match, search))
         return shader;
-    return fmt::format("{}int i = int(clamp(h, 0., 360.)){}PRAGMATTE_UNROLL for (int pass = 0; pass < {}; ++pass) if{}",
+    return fmt::format("{}int i = int(clamp(h, 0., 360.)){}i_hi = bisect<{}>({}, h, i_lo, i, i_hi);{}",
                        match.prefix().str(), match.str(1), std::stoi(match.str(3)) - std::stoi(match.str(2)),
-                       with_bounded_hue_search(match.suffix()));
+                       match.str(4), with_vectorised_hue_search(match.suffix()));
 }
 
 /// Moves the constant arrays, each of which is one line, out of a shader, and returns them as C++.
@@ -98,9 +99,12 @@ std::string as_cpp(std::string shader)
         // A run of these would become a switch, which does not vectorise.
         {std::regex(R"(float\((\w+) == (\d)\))"), "step(abs(float($1) - $2), 0.5)"},
     };
+    // Its twenty powers are most of what an ACES 2.0 view costs.
+    if (shader.find("ACES_OutputTransform20") != std::string::npos)
+        shader = std::regex_replace(shader, std::regex(R"(\bpow\()"), "quick_pow(");
     for (const auto& [pattern, replacement] : rewrites)
         shader = std::regex_replace(shader, pattern, replacement);
-    return without_swizzles(with_bounded_hue_search(shader));
+    return without_swizzles(with_vectorised_hue_search(shader));
 }
 
 } // namespace

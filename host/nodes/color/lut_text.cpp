@@ -34,6 +34,7 @@ double video_to_full(double value)
 std::optional<double> read_number(std::string_view word)
 {
     word.remove_prefix(word.starts_with('+') ? 1 : 0);
+    word.remove_suffix(word.ends_with(',') || word.ends_with(';') ? 1 : 0);
     double number = 0;
     const auto [end, failure] = std::from_chars(word.data(), word.data() + word.size(), number);
     return failure == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
@@ -125,6 +126,8 @@ std::string plain_cube(std::string_view text)
 std::string plain_lut_text(const std::string& path, std::string bytes)
 {
     try {
+        if (bytes.empty())
+            throw Error("the file is empty");
         if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
             throw Error("it is UTF-16 text; save it as UTF-8");
         bytes.erase(0, bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);

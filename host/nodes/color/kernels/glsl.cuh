@@ -154,6 +154,8 @@ GLSL_UNARY(sqrt, sqrtf(x < 0 ? 0.0f : x))
 GLSL_BINARY(min, fminf(x, y))
 GLSL_BINARY(max, fmaxf(x, y))
 GLSL_BINARY(pow, powf(x, y))
+// All that GLSL promises of `pow`: a few bits less exact, at half the cost.
+GLSL_BINARY(quick_pow, exp2f(log2f(x) * y))
 GLSL_BINARY(atan, atan2f(x, y))
 GLSL_BINARY(step, y < x ? 0.0f : 1.0f)
 GLSL_BINARY(greaterThan, x > y ? 1.0f : 0.0f)
@@ -212,6 +214,11 @@ PRAGMATTE_INLINE int nearest_texel(float coordinate)
 template <int channels>
 PRAGMATTE_INLINE vec3 texel(const Table& table, int index)
 {
+#ifndef __CUDACC__
+    // Table tests for emptiness, and clang does not vectorise a long function that reads under a condition.
+    if (table.size() <= 0)
+        __builtin_unreachable();
+#endif
     if constexpr (channels == 1)
         return table[index];
     else
@@ -282,6 +289,22 @@ PRAGMATTE_INLINE vec4 texture(const sampler3D<size, true>& sampler, vec3 at)
     return {between(across_slice<size>(sampler.table, z.first, at), across_slice<size>(sampler.table, z.second, at),
                     z.weight),
             1.0f};
+}
+
+/// Narrows a range of rising values around `wanted`, looking at `probe` first, and returns its upper end. It takes the
+/// same steps for every value, so that it vectorises; the ends are at most `span` apart.
+template <int span>
+PRAGMATTE_INLINE int bisect(const float* values, float wanted, int low, int probe, int high)
+{
+    PRAGMATTE_UNROLL
+    for (int pass = 0; pass < span; ++pass) {
+        const bool is_open = low + 1 < high;
+        const bool is_above = wanted > values[probe];
+        low = is_open & is_above ? probe : low;
+        high = is_open & !is_above ? probe : high;
+        probe = (low + high) / 2;
+    }
+    return high;
 }
 
 /// Three curves that never fall, one after the other.
