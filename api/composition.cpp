@@ -119,7 +119,7 @@ Frame Composition::render(const std::string& node, const RenderSettings& setting
 
     Frame frame{{picture.format.width, picture.format.height}, picture.format.pixel_aspect};
     frame.pixels.resize(picture.format.box().area());
-    copy_pixels(engine.renderer.render(evaluator.stages(), {&target, 1}).front(), frame);
+    copy_pixels(engine.renderer.render(evaluator.stages(), {&target, 1}, {.time = time}).front(), frame);
     for (const NodeWarning& warning : evaluator.warnings())
         frame.warnings.push_back(to_string(Problem{Severity::Warning, warning.node, warning.message}));
     return frame;

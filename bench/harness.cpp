@@ -81,6 +81,16 @@ Graph slap_graph(const Bench& bench, const Format& format)
     return graph;
 }
 
+Graph shot_graph(const Bench& bench, const Format& format)
+{
+    Graph graph = load_graph(test::source_path("bench/graphs/shot.pmat"));
+    graph.project.set("format", Value::Array{format.width, format.height});
+    const char* const reads[] = {"set", "candle", "card", "screen_plate"};
+    for (int number = 0; number < 4; ++number)
+        graph.nodes.at(reads[number]).params.set("file", bench.plate(number, PixelType::Half, format));
+    return graph;
+}
+
 double process_milliseconds(const std::vector<std::string>& command)
 {
     return wall_milliseconds([&] {

@@ -57,6 +57,9 @@ private:
 /// graphs/slap.pmat, reading the half plates.
 Graph slap_graph(const Bench& bench, const Format& format = frame_format);
 
+/// The same of graphs/shot.pmat.
+Graph shot_graph(const Bench& bench, const Format& format = frame_format);
+
 /// Runs a program to its end. Throws Error if it fails.
 double process_milliseconds(const std::vector<std::string>& command);
 

@@ -2,8 +2,6 @@
 #include "bench/harness.h"
 #include "cli/shared/drag_timer.h"
 #include "cli/shared/timing.h"
-#include "host/graph/graph_file.h"
-#include "tests/support/files.h"
 
 #include <cmath>
 
@@ -22,11 +20,7 @@ void check(const Raster& fused, const Raster& unfused)
 
 void run(const Bench& bench)
 {
-    Graph graph = load_graph(test::source_path("bench/graphs/shot.pmat"));
-    const char* const reads[] = {"set", "candle", "card", "screen_plate"};
-    for (int number = 0; number < 4; ++number)
-        graph.nodes.at(reads[number]).params.set("file", bench.plate(number, PixelType::Half));
-
+    const Graph graph = shot_graph(bench);
     Job fused(bench, graph, "safe", PixelType::Half);
     Job unfused(bench, graph, "safe", PixelType::Half, Fusion::None);
     check(fused.run(), unfused.run());

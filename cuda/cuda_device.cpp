@@ -4,6 +4,7 @@
 #include "cuda/devices.h"
 #include "cuda/nvrtc.h"
 #include "cuda/requirements.h"
+#include "cuda/texture_link.h"
 #include "host/core/device/block_pool.h"
 #include "host/core/device/module_cache.h"
 
@@ -84,6 +85,11 @@ public:
                     const std::lock_guard returning(mutex_);
                     idle_queues_.push_back(returned);
                 }};
+    }
+
+    std::unique_ptr<TextureLink> link_texture(unsigned texture) override
+    {
+        return pragmatte::link_texture(context_, gpu_.device, texture);
     }
 
     std::shared_ptr<Module> load(const Program& program) override { return modules_.load(program); }

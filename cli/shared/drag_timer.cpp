@@ -45,8 +45,9 @@ double DragTimer::step()
         nudged.emplace_back(number += increment_);
     graph_.nodes.at(node_).params.set(parameter_, nudged.size() == 1 ? nudged.front() : Value(nudged));
     return wall_milliseconds([&] {
-        const View view = render_view(graph_, library_, renderer_, request_,
-                                      {.fusion = fusion_, .draft_time = request_.time, .whole_sources = true});
+        const View view =
+            render_view(graph_, library_, renderer_, request_,
+                        {.fusion = fusion_, .keep = Keep::Drafts, .time = request_.time, .whole_sources = true});
         if (view.pixels.buffer)
             view.pixels.buffer->on_host(Access::Read);
     });

@@ -3,155 +3,16 @@
 #include "host/batch/frame_job.h"
 #include "host/core/base/error.h"
 #include "host/core/base/frame_range.h"
-#include "host/core/base/parallel.h"
 #include "host/graph/expansion.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <set>
 
 namespace pragmatte {
 namespace {
-
-/// How many frames are evaluated before their turn, to see which results they will need.
-constexpr std::size_t lookahead = 4;
-
-/// Codecs that use one thread need several frames to fill a machine; each frame costs memory.
-std::size_t most_in_flight()
-{
-    return std::min(thread_count(), 2 + thread_count() / 4);
-}
-
-/// Counts which of the frames under way have each stage, so that a result stays cached exactly while one needs it.
-class SharedStages {
-public:
-    explicit SharedStages(Renderer& renderer) : renderer_(renderer) {}
-
-    void add(const FrameJob& job)
-    {
-        for (const Hash& hash : hashes_of(job))
-            ++stages_[hash].users;
-    }
-
-    /// Tells the next frame what it shares, and finds the frames that it must wait for.
-    FrameJob::Start plan(FrameJob& job)
-    {
-        FrameJob::Start start;
-        std::vector<bool> is_shared;
-        std::set<const FrameJob*> earlier;
-        for (StageId id = 0; id < job.stages().size(); ++id) {
-            Entry& entry = stages_.at(job.stages()[id].hash);
-            is_shared.push_back(entry.users > 1);
-            if (!entry.computed.valid())
-                entry = {entry.users, &job, job.computed()};
-            else if (entry.first_user && entry.first_user != &job && earlier.insert(entry.first_user).second)
-                start.computed_first.push_back(entry.computed);
-        }
-        job.share(std::move(is_shared));
-        return start;
-    }
-
-    void remove(const FrameJob& job)
-    {
-        for (const Hash& hash : hashes_of(job)) {
-            const auto entry = stages_.find(hash);
-            if (entry->second.first_user == &job)
-                entry->second.first_user = nullptr;
-            if (--entry->second.users == 0) {
-                renderer_.forget(hash);
-                stages_.erase(entry);
-            }
-        }
-    }
-
-private:
-    struct Entry {
-        int users = 0;
-        /// Until that frame is concluded.
-        const FrameJob* first_user = nullptr;
-        std::shared_future<void> computed;
-    };
-
-    static std::set<Hash> hashes_of(const FrameJob& job)
-    {
-        std::set<Hash> hashes;
-        for (StageId id = 0; id < job.stages().size(); ++id)
-            hashes.insert(job.stages()[id].hash);
-        return hashes;
-    }
-
-    Renderer& renderer_;
-    std::map<Hash, Entry> stages_;
-};
-
-/// Takes each frame's report, and says whether to go on.
-using Conclusion = std::function<bool(FrameReport)>;
-
-class Pipeline {
-public:
-    Pipeline(PassContext pass, Conclusion conclusion)
-        : pass_(std::move(pass)), conclusion_(std::move(conclusion)), shared_(pass_.renderer)
-    {
-        for (const ScheduledWrite& write : pass_.writes)
-            if (is_movie_path(write.file.text()))
-                pass_.movies[write.node];
-    }
-
-    /// If it is told to stop, frames that were already in flight leave no files.
-    void run(const std::vector<int>& frames)
-    {
-        const std::size_t room = working_share(pass_.renderer.memory_budget());
-        for (auto next = frames.begin(); next != frames.end() || !waiting_.empty();) {
-            for (; next != frames.end() && waiting_.size() <= lookahead; ++next) {
-                pass_.options.cancellation.check();
-                waiting_.push_back(std::make_unique<FrameJob>(pass_, *next));
-                shared_.add(*waiting_.back());
-            }
-            FrameJob::Start start = shared_.plan(*waiting_.front());
-            const std::size_t bytes = waiting_.front()->peak_bytes();
-            while (!in_flight_.empty() && (in_flight_.size() >= most_in_flight() || bytes_in_flight_ + bytes > room))
-                if (!conclude_oldest())
-                    return;
-            start_next(std::move(start));
-        }
-        while (!in_flight_.empty())
-            if (!conclude_oldest())
-                return;
-    }
-
-private:
-    void start_next(FrameJob::Start start)
-    {
-        FrameJob& job = *waiting_.front();
-        if (!in_flight_.empty())
-            start.previous = in_flight_.back()->finished();
-        job.start(threads_, std::move(start));
-        bytes_in_flight_ += job.peak_bytes();
-        in_flight_.push_back(std::move(waiting_.front()));
-        waiting_.pop_front();
-    }
-
-    bool conclude_oldest()
-    {
-        FrameJob& job = *in_flight_.front();
-        FrameReport report = job.conclude();
-        bytes_in_flight_ -= job.peak_bytes();
-        shared_.remove(job);
-        in_flight_.pop_front();
-        return conclusion_(std::move(report));
-    }
-
-    PassContext pass_;
-    Conclusion conclusion_;
-    SharedStages shared_;
-    ThreadPool threads_{most_in_flight()};
-    std::size_t bytes_in_flight_ = 0;
-    std::deque<std::unique_ptr<FrameJob>> waiting_;
-    std::deque<std::unique_ptr<FrameJob>> in_flight_;
-};
 
 std::vector<int> frames_of(const BatchPass& pass)
 {
@@ -159,6 +20,20 @@ std::vector<int> frames_of(const BatchPass& pass)
     for (const ScheduledWrite& write : pass)
         frames.insert(frames.end(), write.frames.begin(), write.frames.end());
     return in_order(std::move(frames));
+}
+
+/// If it is told to stop, frames that were already in flight leave no files.
+void render_pass(PassContext pass)
+{
+    for (const ScheduledWrite& write : pass.writes)
+        if (is_movie_path(write.file.text()))
+            pass.movies[write.node];
+    const std::vector<int> frames = frames_of(pass.writes);
+    auto next = frames.begin();
+    run_frames(pass.renderer, [&]() -> std::unique_ptr<PipelinedFrame> {
+        pass.options.cancellation.check();
+        return next == frames.end() ? nullptr : std::make_unique<FrameJob>(pass, *next++);
+    });
 }
 
 /// What became of a frame over all passes: the worst.
@@ -226,7 +101,7 @@ BatchResult render_batch(const Graph& graph, const Library& library, Renderer& r
     };
     for (const BatchPass& pass : passes) {
         if (!any_failed)
-            Pipeline({expanded.graph(), expanded.library(), renderer, options, pass}, conclusion).run(frames_of(pass));
+            render_pass({expanded.graph(), expanded.library(), renderer, options, pass, conclusion});
         else if (!options.keep_going)
             break;
         else

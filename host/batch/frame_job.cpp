@@ -7,13 +7,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <optional>
 
 namespace pragmatte {
 namespace {
-
-/// By how much computing shared stages whole may multiply a frame's memory, and so its work.
-constexpr std::size_t most_growth = 16;
 
 bool is_computed_whole(const Stage& stage)
 {
@@ -21,30 +17,10 @@ bool is_computed_whole(const Stage& stage)
     return task && task->extent == Extent::Whole;
 }
 
-/// Keeps a promise at the latest when it goes.
-class Signal {
-public:
-    explicit Signal(std::promise<void> promise) : promise_(std::move(promise)) {}
-    ~Signal() { give(); }
-    Signal(const Signal&) = delete;
-    Signal& operator=(const Signal&) = delete;
-
-    void give()
-    {
-        if (promise_)
-            promise_->set_value();
-        promise_.reset();
-    }
-
-private:
-    std::optional<std::promise<void>> promise_;
-};
-
 } // namespace
 
 FrameJob::FrameJob(PassContext& pass, int frame)
-    : pass_(pass), evaluator_(pass.graph, pass.library), stages_(evaluator_.stages()), report_{frame},
-      computed_(computing_.get_future())
+    : pass_(pass), evaluator_(pass.graph, pass.library), stages_(evaluator_.stages()), report_{frame}
 {
     for (const ScheduledWrite& write : pass.writes)
         if (std::binary_search(write.frames.begin(), write.frames.end(), frame))
@@ -52,14 +28,15 @@ FrameJob::FrameJob(PassContext& pass, int frame)
     for (const NodeWarning& warning : evaluator_.warnings())
         report_.warnings.emplace_back(NodeError(warning.node, warning.message).what());
     options_ = {.fusion = pass.options.fusion, .keep = Keep::Nothing, .cancellation = pass.options.cancellation};
-    if (!outputs_.empty())
-        strips_ = choose_strips(pass.renderer, stages_, outputs_, options_);
-}
-
-FrameJob::~FrameJob()
-{
-    if (finished_.valid())
-        finished_.wait();
+    if (outputs_.empty())
+        return;
+    strips_ = choose_strips(pass.renderer, stages_, outputs_, options_);
+    options_.keep = Keep::Shared;
+    // Strips have no memory to spare for other frames, but share with each other what cannot be computed in parts.
+    if (strips_.count == 1)
+        claims_ = {pass.renderer.claim(stages_)};
+    else
+        claims_ = {pass.renderer.claim(stages_, is_computed_whole), pass.renderer.claim(stages_, is_computed_whole)};
 }
 
 void FrameJob::prepare(const ScheduledWrite& write)
@@ -81,42 +58,25 @@ void FrameJob::prepare(const ScheduledWrite& write)
     }
 }
 
-void FrameJob::share(std::vector<bool> is_shared)
+std::size_t FrameJob::peak_bytes()
 {
-    if (strips_.count != 1) {
-        options_.needed_again = [this](StageId stage) { return is_computed_whole(stages_[stage]); };
-        return;
-    }
-    if (std::find(is_shared.begin(), is_shared.end(), true) == is_shared.end())
-        return;
-    options_.needed_again = [is_shared = std::move(is_shared)](StageId stage) { return is_shared[stage]; };
-    // Another frame may need another region, as in a pan over a still.
-    options_.computed_whole = options_.needed_again;
-    const std::size_t peak = pass_.renderer.peak_bytes(stages_, strips_.targets(outputs_, 0), options_);
-    if (peak <= working_share(pass_.renderer.memory_budget()) && peak <= most_growth * strips_.peak_bytes)
-        strips_.peak_bytes = peak;
-    else
-        options_.computed_whole = nullptr;
+    if (strips_.count != 1)
+        return strips_.peak_bytes;
+    return pass_.renderer.peak_bytes(stages_, strips_.targets(outputs_, 0), options_);
 }
 
-void FrameJob::start(ThreadPool& threads, Start start)
+void FrameJob::run(Queue& queue, const std::shared_future<void>& previous)
 {
-    // The thread lets go of the earlier frames' futures, which would otherwise chain up over the whole batch.
-    finished_ = threads.start(
-        std::packaged_task<void()>([this, start = std::move(start)]() mutable { run(Start(std::move(start))); }));
-}
-
-void FrameJob::run(const Start& start)
-{
+    options_.queue = &queue;
     const auto began = std::chrono::steady_clock::now();
     try {
-        render(start);
+        render(previous);
     } catch (const Error& problem) {
         for (File& file : files_)
             fail(file, problem.what());
     }
-    if (!pass_.movies.empty() && start.previous.valid())
-        start.previous.get();
+    if (!pass_.movies.empty() && previous.valid())
+        previous.get();
     for (File& file : files_) {
         try {
             if (!file.failed && completes(file) && file.writer())
@@ -132,21 +92,14 @@ void FrameJob::run(const Start& start)
     seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 }
 
-void FrameJob::render(const Start& start)
+void FrameJob::render(const std::shared_future<void>& previous)
 {
-    Signal computed(std::move(computing_));
-    for (const std::shared_future<void>& earlier : start.computed_first)
-        earlier.wait();
-    const std::shared_ptr<Queue> queue = pass_.renderer.device().lease_queue();
-    options_.queue = queue.get();
     for (int index = 0; index < strips_.count; ++index) {
         const std::vector<Raster> rasters = pass_.renderer.render(stages_, strips_.targets(outputs_, index), options_);
-        if (index + 1 == strips_.count)
-            computed.give();
         std::size_t used = 0;
         for (std::size_t output = 0; output < outputs_.size(); ++output) {
-            if (files_[output].movie && start.previous.valid())
-                start.previous.get();
+            if (files_[output].movie && previous.valid())
+                previous.get();
             const std::size_t count = outputs_[output].targets.size();
             write_strip(output, std::span(rasters).subspan(used, count), strips_.box(outputs_[output], index));
             used += count;
@@ -184,9 +137,8 @@ void FrameJob::fail(File& file, const std::string& message)
         report_.errors.push_back(message);
 }
 
-FrameReport FrameJob::conclude()
+bool FrameJob::conclude()
 {
-    finished_.get();
     // Ctrl-C reaches a movie's encoder too, and what it leaves is neither a file nor a failure.
     pass_.options.cancellation.check();
     for (std::size_t index = 0; index < files_.size(); ++index) {
@@ -201,7 +153,7 @@ FrameReport FrameJob::conclude()
         }
     }
     report_.was_skipped = files_.empty() && report_.errors.empty();
-    return report_;
+    return pass_.conclusion(report_);
 }
 
 } // namespace pragmatte

@@ -1,11 +1,10 @@
-// One frame of a batch on its way from the graph to files. It is prepared and concluded in order, on the batch's
-// thread, and runs on a thread of its own in between.
+// One frame of a batch on its way from the graph to files.
 #pragma once
 
 #include "host/batch/batch.h"
 #include "host/batch/passes.h"
 #include "host/batch/strips.h"
-#include "host/core/base/thread_pool.h"
+#include "host/engine/pipeline/frame_pipeline.h"
 
 #include <future>
 #include <map>
@@ -22,6 +21,9 @@ struct Movie {
     bool abandoned = false;
 };
 
+/// Takes each frame's report, and says whether to go on.
+using Conclusion = std::function<bool(FrameReport)>;
+
 /// What the frames of one pass share.
 struct PassContext {
     const Graph& graph;
@@ -29,38 +31,20 @@ struct PassContext {
     Renderer& renderer;
     const BatchOptions& options;
     const BatchPass& writes;
+    const Conclusion& conclusion;
     /// By Write; it has an entry for each that makes a movie.
     std::map<std::string, Movie> movies;
 };
 
-class FrameJob {
+class FrameJob final : public PipelinedFrame {
 public:
     /// Evaluates the frame. A fault in the graph or its files waits for `conclude`.
     FrameJob(PassContext& pass, int frame);
-    ~FrameJob();
-    FrameJob(const FrameJob&) = delete;
-    FrameJob& operator=(const FrameJob&) = delete;
 
-    const StageGraph& stages() const { return stages_; }
-    std::size_t peak_bytes() const { return strips_.peak_bytes; }
-
-    /// Says, by stage, what another frame needs too. It comes before `start`, and may raise the peak.
-    void share(std::vector<bool> is_shared);
-
-    struct Start {
-        /// The frames that first compute what this one shares with them.
-        std::vector<std::shared_future<void>> computed_first;
-        /// The frame before this one.
-        std::shared_future<void> previous;
-    };
-    void start(ThreadPool& threads, Start start);
-    /// Ready once its pixels are computed, or have failed.
-    const std::shared_future<void>& computed() const { return computed_; }
-    /// Ready once its files are complete, or have failed.
-    const std::shared_future<void>& finished() const { return finished_; }
-
-    /// Waits, and gives the files their names. Throws DeviceError or Cancelled.
-    FrameReport conclude();
+    std::size_t peak_bytes() override;
+    void run(Queue& queue, const std::shared_future<void>& previous) override;
+    /// Gives the files their names, and reports. Throws Cancelled.
+    bool conclude() override;
 
 private:
     struct File {
@@ -74,8 +58,7 @@ private:
     };
 
     void prepare(const ScheduledWrite& write);
-    void run(const Start& start);
-    void render(const Start& start);
+    void render(const std::shared_future<void>& previous);
     void write_strip(std::size_t index, std::span<const Raster> rasters, const Box& strip);
     void fail(File& file, const std::string& message);
     bool completes(const File& file) const { return !file.movie || file.write->frames.back() == report_.frame; }
@@ -92,9 +75,7 @@ private:
     RenderOptions options_;
     FrameReport report_;
     double seconds_ = 0;
-    std::promise<void> computing_;
-    std::shared_future<void> computed_;
-    std::shared_future<void> finished_;
+    std::vector<Claim> claims_;
 };
 
 } // namespace pragmatte

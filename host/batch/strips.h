@@ -26,10 +26,4 @@ struct Strips {
 Strips choose_strips(const Renderer& renderer, const StageGraph& stages, std::span<const WriteOutput> outputs,
                      const RenderOptions& options);
 
-/// What frames in flight may hold of a budget. The rest is for codecs, idle blocks and the program itself.
-constexpr std::size_t working_share(std::size_t budget)
-{
-    return budget / 4 * 3;
-}
-
 } // namespace pragmatte

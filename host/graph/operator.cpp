@@ -2,6 +2,7 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/files.h"
+#include "host/core/base/lru_cache.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -107,20 +108,10 @@ OperatorHandle internal_operator(const std::string& resource)
 
 OperatorHandle generated_operator(const std::string& name, const std::string& source)
 {
-    constexpr std::size_t remembered = 512;
-    static std::mutex mutex;
-    static std::list<std::pair<Hash, OperatorHandle>> recent;
-    const Hash key = Hasher().add(name).add(source).finish();
-    const std::scoped_lock lock(mutex);
-    const auto found =
-        std::find_if(recent.begin(), recent.end(), [&](const auto& entry) { return entry.first == key; });
-    if (found != recent.end()) {
-        recent.splice(recent.begin(), recent, found);
-    } else {
-        recent.emplace_front(key, make_operator({name + ".cu", source}, {}, {}));
-        recent.resize(std::min(recent.size(), remembered));
-    }
-    return recent.front().second;
+    static LruCache<Operator> recent(512);
+    return recent.find_or_make(Hasher().add(name).add(source).finish(), [&] {
+        return make_operator({name + ".cu", source}, {}, {});
+    });
 }
 
 } // namespace pragmatte

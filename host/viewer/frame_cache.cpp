@@ -52,10 +52,16 @@ bool FrameCache::store(int frame, const SharedFrame& picture, const Playhead& pl
     }
     Entry& entry = pictures_[picture->key];
     entry.stored_at = ++stores_;
+    last_bytes_ = picture->bytes();
     if (std::find(entry.frames.begin(), entry.frames.end(), frame) == entry.frames.end())
         entry.frames.push_back(frame);
     keys_[frame] = picture->key;
     return true;
+}
+
+int FrameCache::pictures_that_fit() const
+{
+    return static_cast<int>(std::min<std::size_t>(budget_ / last_bytes_, std::numeric_limits<int>::max()));
 }
 
 void FrameCache::forget_frames()

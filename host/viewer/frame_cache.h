@@ -34,6 +34,8 @@ public:
     std::vector<int> frames() const;
     std::vector<int> former_frames() const;
     std::size_t bytes() const { return bytes_; }
+    /// Of the size of the last that was stored.
+    int pictures_that_fit() const;
 
 private:
     struct Entry {
@@ -47,6 +49,7 @@ private:
 
     std::size_t budget_;
     std::size_t bytes_ = 0;
+    std::size_t last_bytes_ = 1;
     std::uint64_t stores_ = 0;
     std::map<Hash, Entry> pictures_;
     std::map<int, Hash> keys_;

@@ -22,6 +22,8 @@ struct ViewJob {
     bool scopes = false;
     /// More like it are coming: a drag of a slider, of the view or of the time.
     bool continuous = false;
+    /// The screen can take the picture straight from a GPU, so it is left there.
+    bool stays_on_device = false;
 };
 
 /// Whether the two would give the same picture at every frame, but for its quality.
@@ -31,6 +33,21 @@ using FindFrame = std::function<SharedFrame(const Hash& key)>;
 
 /// The job's picture, from `find` if it has it. A failure is a frame too; only Cancelled is thrown.
 SharedFrame render_frame(const ViewJob& job, const FindFrame& find, const Cancellation& cancellation);
+
+struct ViewSequence {
+    /// Gives the jobs in order, and then nothing.
+    std::function<std::optional<ViewJob>()> next;
+    FindFrame find;
+    /// Gets each picture in order, and says whether to go on.
+    std::function<bool(const ViewJob&, const SharedFrame&)> take;
+    Cancellation cancellation;
+};
+
+/// The same for several jobs of one renderer, with some in flight at once.
+void render_frames(const Renderer& renderer, const ViewSequence& sequence);
+
+/// The same picture in ordinary memory, for the playback cache.
+SharedFrame on_host(const SharedFrame& frame);
 
 /// The key that the job's picture would have; nothing if it has none.
 std::optional<Hash> frame_key(const ViewJob& job);

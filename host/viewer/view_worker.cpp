@@ -18,6 +18,7 @@ ViewJob draft_at(ViewJob job, int frame)
 {
     job.request.time = frame;
     job.request.quality = Quality::Draft;
+    job.stays_on_device = false;
     return job;
 }
 
@@ -112,11 +113,14 @@ void ViewWorker::wait() const
     changed_.wait(lock, [this] { return running_ == Work::None && next_work() == Work::None; });
 }
 
-std::optional<int> ViewWorker::next_to_read() const
+std::optional<int> ViewWorker::next_to_read(const std::set<int>& under_way) const
 {
+    // One frame at a time finds out whether the cache has room. Several are under way only where it is sure to.
+    const int most_steps =
+        under_way.empty() ? most_frames_ahead : std::min(cache_.pictures_that_fit() - 1, most_frames_ahead);
     std::optional<Playhead> ahead = playhead_->next();
-    for (int steps = 0; ahead && steps < most_frames_ahead; ++steps, ahead = ahead->next()) {
-        if (!checked_.contains(ahead->frame) || !cache_.at_frame(ahead->frame))
+    for (int steps = 0; ahead && steps < most_steps; ++steps, ahead = ahead->next()) {
+        if (!under_way.contains(ahead->frame) && (!checked_.contains(ahead->frame) || !cache_.at_frame(ahead->frame)))
             return ahead->frame;
     }
     return std::nullopt;
@@ -158,12 +162,10 @@ void ViewWorker::perform(Work work, std::unique_lock<std::mutex>& lock)
     ViewOutcome outcome{.job = *job_};
     if (work == Work::Show) {
         job_waits_ = false;
-    } else if (work == Work::ReadAhead) {
-        outcome.job = draft_at(*job_, *next_to_read());
     } else if (work == Work::Recall) {
         outcome.job = draft_at(*job_, to_recall_.front());
         to_recall_.pop_front();
-    } else {
+    } else if (work == Work::Prepare) {
         needs_preparing_ = false;
     }
     const ViewJob& job = outcome.job;
@@ -177,7 +179,9 @@ void ViewWorker::perform(Work work, std::unique_lock<std::mutex>& lock)
     try {
         if (work == Work::Prepare)
             prepare_for_panning(job, cancellation);
-        else if (work != Work::Recall)
+        else if (work == Work::ReadAhead)
+            read_ahead(job, find, cancellation);
+        else if (work == Work::Show)
             outcome.frame = render_frame(job, find, cancellation);
         else if (const std::optional<Hash> key = frame_key(job))
             outcome.frame = find(*key);
@@ -186,31 +190,62 @@ void ViewWorker::perform(Work work, std::unique_lock<std::mutex>& lock)
     }
     lock.lock();
 
-    if (outcome.frame && job_) {
-        record(work, std::move(outcome));
-        lock.unlock();
-        notify_();
-        lock.lock();
-    }
+    if (outcome.frame && job_)
+        record(work, outcome, lock);
 }
 
-void ViewWorker::record(Work work, ViewOutcome outcome)
+/// Goes on for as long as there are frames to read and nothing more urgent. The lock is not held.
+void ViewWorker::read_ahead(const ViewJob& job, const FindFrame& find, const Cancellation& cancellation)
 {
-    const int frame = frame_of(outcome.job);
+    std::set<int> under_way;
+    const auto next = [&]() -> std::optional<ViewJob> {
+        const std::lock_guard lock(mutex_);
+        const std::optional<int> frame = cancellation.cancelled() || full_ ? std::nullopt : next_to_read(under_way);
+        if (!frame)
+            return std::nullopt;
+        under_way.insert(*frame);
+        return draft_at(job, *frame);
+    };
+    const auto take = [&](const ViewJob& done, const SharedFrame& frame) {
+        std::unique_lock lock(mutex_);
+        under_way.erase(frame_of(done));
+        if (job_)
+            record(Work::ReadAhead, {done, frame}, lock);
+        return !cancellation.cancelled();
+    };
+    render_frames(*job.renderer, {next, find, take, cancellation});
+}
+
+void ViewWorker::record(Work work, const ViewOutcome& outcome, std::unique_lock<std::mutex>& lock)
+{
     // A drag that keeps emptying the sequence is a slider's, whose pictures would only push out frames that an undo
     // could use.
     const bool passing = outcome.job.continuous && !playhead_ && cache_.frames().empty();
-    if (same_sequence(outcome.job, *job_) && !passing) {
+    SharedFrame picture = outcome.frame;
+    if (work == Work::Show) {
+        needs_preparing_ = !picture->failure;
+        outcome_ = outcome;
+    }
+    // The screen need not wait for the cache's copy.
+    if (!passing && picture->pixels.device) {
+        lock.unlock();
+        notify_();
+        picture = on_host(picture);
+        lock.lock();
+    }
+    if (job_ && same_sequence(outcome.job, *job_) && !passing) {
+        const int frame = frame_of(outcome.job);
         const Playhead resting{.frame = frame, .first = -coordinate_limit, .last = coordinate_limit};
-        full_ = !cache_.store(frame, outcome.frame, playhead_.value_or(resting));
+        full_ = !cache_.store(frame, picture, playhead_.value_or(resting));
         checked_.insert(frame);
     }
     if (work == Work::Show) {
         const std::vector<int> former = cache_.former_frames();
         to_recall_.assign(former.begin(), former.end());
-        needs_preparing_ = !outcome.frame->failure;
-        outcome_ = std::move(outcome);
     }
+    lock.unlock();
+    notify_();
+    lock.lock();
 }
 
 } // namespace pragmatte

@@ -50,10 +50,11 @@ private:
     enum class Work { None, Show, ReadAhead, Recall, Prepare };
 
     Work next_work() const;
-    std::optional<int> next_to_read() const;
+    std::optional<int> next_to_read(const std::set<int>& under_way = {}) const;
+    void read_ahead(const ViewJob& job, const FindFrame& find, const Cancellation& cancellation);
     void run();
     void perform(Work work, std::unique_lock<std::mutex>& lock);
-    void record(Work work, ViewOutcome outcome);
+    void record(Work work, const ViewOutcome& outcome, std::unique_lock<std::mutex>& lock);
 
     std::function<void()> notify_;
     mutable std::mutex mutex_;

@@ -2,6 +2,7 @@
 #include "host/engine/codegen/raw_launch.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
+#include "tests/support/scoped_variable.h"
 
 #include <pragmatte/pragmatte.h>
 
@@ -45,6 +46,8 @@ constexpr std::string_view graph = R"({"pragmatte": 1, "project": {"format": [5,
 
 TEST_P(Api, ACompositionRendersItsFormatWithTheParametersThatWereSet)
 {
+    // With no kernel on disk, any new program counts as a compile.
+    const test::ScopedVariable empty_cache("PRAGMATTE_CACHE", folder / "cache");
     const Engine engine = open();
     Composition comp = Composition::load(engine, folder.write("comp.pmat", graph));
     const Frame first = comp.render("gain");
@@ -54,6 +57,7 @@ TEST_P(Api, ACompositionRendersItsFormatWithTheParametersThatWereSet)
     EXPECT_EQ(comp.last_frame(), 20);
 
     const Counters before = engine.counters();
+    EXPECT_GT(before.kernels_compiled, 0);
     comp.set("gain.value", {2, 3, 4, 1});
     EXPECT_EQ(comp.render("gain", {.frame = 12})(3, 2), (Float4{6, 6, 48, 1}));
     comp.set("gain.value", R"({"keys": [[10, 0, "linear"], [20, 10]]})");

@@ -23,8 +23,6 @@ protected:
     {
         return comp.image("plate", plate).node("out", "expression", {"plate"}, params);
     }
-
-    std::int64_t compiled() const { return device().counters().kernels_compiled; }
 };
 
 TEST_P(ExpressionNode, ComputesEachChannelFromColourPositionSizeAndFrame)
@@ -47,9 +45,10 @@ TEST_P(ExpressionNode, FusesAndCompilesNothingWhenANumberChanges)
     with_formulas(comp, R"({"r": "r * 2 + 0.25"})").node("last", "invert", {"out"});
     comp.render("last");
     const DeviceCounters before = device().counters();
+    const auto programs = programs_asked_for();
     comp.node("out", "expression", {"plate"}, R"({"r": "r*-3 + 1"})");
     EXPECT_NEAR(comp.render("last").at(5, 5)[0], 3 * plate.at(5, 5)[0], 1e-6);
-    EXPECT_EQ(compiled(), before.kernels_compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
     EXPECT_EQ(device().counters().kernels_launched, before.kernels_launched + 1);
 
     comp.render("last", {.time = 2});

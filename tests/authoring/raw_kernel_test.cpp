@@ -38,10 +38,10 @@ __global__ void flip(Output out, Image source, Pixel p, float gain = 1)
     };
     EXPECT_TRUE(matches(comp.render("out"), expected, 0));
 
-    const std::int64_t compiled = device().counters().kernels_compiled;
+    const auto programs = programs_asked_for();
     comp.node("out", "flip", {"plate"}, R"({"gain": 4})");
     EXPECT_EQ(comp.render("out", {.region = {2, 6, 3, 7}}).at(2, 6)[0], 4 * plate.at(2, 26)[0]);
-    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
 }
 
 TEST_P(RawKernels, AGridOverAnInputGathersIntoASmallStageWithAtomics)

@@ -115,7 +115,7 @@ TEST_P(Fusing, numbers_boxes_frames_and_scales_compile_nothing)
         return generate_kernel(evaluator.stages(), plan.back(), regions, GetParam(), Partition::Fused).program.source();
     };
     const std::string before = program_of(first, 1);
-    const auto compiled = device().counters().kernels_compiled;
+    const auto programs = programs_asked_for();
 
     comp.graph.nodes.erase("plate");
     comp.image("plate", random_image(2, 0, 1, {5, 5, 20, 20}));
@@ -123,7 +123,7 @@ TEST_P(Fusing, numbers_boxes_frames_and_scales_compile_nothing)
     comp.render("out", {.time = 7, .scale = 0.5});
     Evaluator second(comp.graph, comp.library, 0.5);
     EXPECT_EQ(program_of(second, 7), before);
-    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
 }
 
 TEST_P(Fusing, conditions_on_numbers_take_each_outcome_in_one_kernel)
@@ -139,7 +139,7 @@ TEST_P(Fusing, conditions_on_numbers_take_each_outcome_in_one_kernel)
         })");
     const TestImage plate = random_image(1);
     comp.image("plate", plate).node("out", "digits", {"plate"}).render("out");
-    const auto compiled = device().counters().kernels_compiled;
+    const auto programs = programs_asked_for();
     for (int number = 0; number < 8; ++number) {
         comp.graph.nodes.at("out").params.set("number", number);
         const Formula expected = [&](int x, int y) {
@@ -147,7 +147,7 @@ TEST_P(Fusing, conditions_on_numbers_take_each_outcome_in_one_kernel)
         };
         EXPECT_TRUE(matches(comp.render("out"), expected, 0)) << number;
     }
-    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
 }
 
 TEST_P(Fusing, values_worked_out_ahead_are_the_values_also_under_conditions_and_past_the_room_for_them)

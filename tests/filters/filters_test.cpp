@@ -58,10 +58,10 @@ TEST_P(Filters, ChangingABlursSizeCompilesNothing)
     const TestImage image = random_image(2);
     for (const std::string op : {"blur", "defocus", "dilate"}) {
         apply(op, {image}, R"({"size": 1, "mix": 0.5})");
-        const auto compiled = device().counters().kernels_compiled;
+        const auto programs = programs_asked_for();
         for (const double size : {0.0, 24.0, 240.0})
             apply(op, {image}, fmt::format(R"({{"size": {}, "mix": 0.5}})", size));
-        EXPECT_EQ(device().counters().kernels_compiled, compiled) << op;
+        EXPECT_EQ(programs_asked_for(), programs) << op;
     }
 }
 

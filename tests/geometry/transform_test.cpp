@@ -199,11 +199,11 @@ TEST_P(Transform, MotionBlurLeavesAStillPictureAlone)
 TEST_P(Transform, NoNumberCompilesAKernel)
 {
     render(R"({"rotate": 1})", plate);
-    const auto compiled = device().counters().kernels_compiled;
+    const auto programs = programs_asked_for();
     for (const char* params : {"{}", R"({"translate": 3})", R"({"scale": 0.1})", R"({"scale": 0})",
                                R"({"rotate": {"expr": "9 * frame"}, "motionblur": 1})"})
         render(params, plate);
-    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
 }
 
 TEST_P(Transform, AbsurdNumbersGiveADefinedPictureOfBoundedSize)

@@ -134,11 +134,11 @@ TEST_P(Sequences, ABlackFrameKeepsTheFormatAndCompilesNothing)
 {
     make("a.#.exr", {1});
     reading("a.#.exr", R"({"missing": "black"})").node("lifted", "grade", {"in"}, R"({"add": 0.5})").render("lifted");
-    const auto compiled = device().counters().kernels_compiled;
+    const auto programs = programs_asked_for();
     const TestImage black = comp().render("lifted", {.time = 2});
     EXPECT_EQ(black.format, (Format{8, 6}));
     EXPECT_THAT(black.at(1, 1), is_color({0.5, 0.5, 0.5, 0}, 1e-6));
-    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
 }
 
 TEST_P(Sequences, ChannelsAreMatchedByNameOnEveryFrame)

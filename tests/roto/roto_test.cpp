@@ -212,9 +212,9 @@ TEST_P(Roto, TheMatteGoesIntoTheInputAsAsked)
 TEST_P(Roto, DrawingCompilesNothing)
 {
     draw(R"({"rectangle": [1, 1, 5, 5]})");
-    const auto compiled = device().counters().kernels_compiled;
+    const auto programs = programs_asked_for();
     draw(R"({"ellipse": [1, 1, 50, 50], "feather": 3, "falloff": 2}, {"points": [[1, 1], [9, 9]], "invert": true})");
-    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
 }
 
 TEST_P(Roto, EmptyAndEnormousShapesGiveADefinedPicture)

@@ -139,8 +139,8 @@ TestImage Comp::render(const std::string& name, const RenderRequest& request)
     const Picture& picture = evaluator.picture(name, request.time);
     const RenderTarget target{evaluator.stages().add_copy(name, picture.layer(request.layer), picture.box),
                               request.region};
-    const RenderOptions options{.fusion = request.fusion,
-                                .draft_time = request.is_draft ? std::optional(request.time) : std::nullopt};
+    const RenderOptions options{
+        .fusion = request.fusion, .keep = request.is_draft ? Keep::Drafts : Keep::Everything, .time = request.time};
     const Raster raster = renderer.render(evaluator.stages(), {&target, 1}, options).front();
     return make_image(
         [&](int x, int y) {

@@ -5,9 +5,11 @@
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
 #include "tests/support/test_image.h"
+#include "tests/support/watched_device.h"
 
 #include <gtest/gtest.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,7 +60,14 @@ public:
 class DeviceTest : public testing::TestWithParam<DeviceKind> {
 protected:
     void SetUp() override;
-    Device& device() const { return *shared_device(GetParam()); }
+    Device& device() const { return watched(); }
+    /// How many different programs this test has asked for, compiled or not.
+    std::size_t programs_asked_for() const { return watched().programs_asked_for(); }
+
+private:
+    WatchedDevice& watched() const { return device_ ? *device_ : device_.emplace(*shared_device(GetParam())); }
+
+    mutable std::optional<WatchedDevice> device_;
 };
 
 std::string device_test_name(const testing::TestParamInfo<DeviceKind>& info);

@@ -169,7 +169,7 @@ TEST_P(Viewing, ChangingTheViewRecomputesNothingUpstreamAndCompilesNothing)
     ViewRequest request = view_of("warm");
     show(request);
     ASSERT_TRUE(computed("warm"));
-    const auto compiled = device().counters().kernels_compiled;
+    const auto programs = programs_asked_for();
     const std::function<void()> changes[] = {
         [&] { request.look.exposure = 1.5; },
         [&] { request.look.gamma = 0.7; },
@@ -189,7 +189,7 @@ TEST_P(Viewing, ChangingTheViewRecomputesNothingUpstreamAndCompilesNothing)
         EXPECT_TRUE(computed(viewer_node));
         EXPECT_FALSE(computed("warm"));
     }
-    EXPECT_EQ(device().counters().kernels_compiled, compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
 }
 
 TEST_P(Viewing, OnlyWhatIsInSightIsComputed)
@@ -255,9 +255,10 @@ TEST_P(Viewing, TheProbeReadsExactValuesWithoutCompilingOrDownloadingThePicture)
 {
     show(view_of("warm"));
     const DeviceCounters before = device().counters();
+    const auto programs = programs_asked_for();
     const auto values = probe(comp->graph, comp->library, comp->renderer, {.node = "warm", .area = {7, 9, 8, 10}});
     EXPECT_EQ((Color{values[0], values[1], values[2], values[3]}), plate.at(7, 9));
-    EXPECT_EQ(device().counters().kernels_compiled, before.kernels_compiled);
+    EXPECT_EQ(programs_asked_for(), programs);
     EXPECT_LE(device().counters().bytes_downloaded - before.bytes_downloaded, 16);
 
     const auto mean = probe(comp->graph, comp->library, comp->renderer, {.node = "warm", .area = {62, 9, 66, 10}});

@@ -46,6 +46,7 @@ void RenderJob::run(const Scene& scene, const BatchOptions& options)
     Mailbox& mailbox = editor_.mailbox;
     try {
         const BatchResult result = render_batch(*scene.graph, *scene.library, scene.engine->renderer, options);
+        scene.engine->device->release_idle_memory();
         mailbox.post([this, result] { finish(result); });
     } catch (const Cancelled&) {
         mailbox.post([this] {

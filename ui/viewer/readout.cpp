@@ -47,7 +47,7 @@ void draw_swatch(const ViewFrame& frame, Point pointer, const ImRect& cell)
     const Box at = Box::around(pointer.x * zoom.x, pointer.y * zoom.y, pointer.x * zoom.x + 1, pointer.y * zoom.y + 1);
     if (!frame.pixels.box.contains(at.x, at.y))
         return;
-    const std::uint8_t* pixel = frame.pixels.at(at.x, at.y);
+    const auto pixel = frame.pixels.pixel(at.x, at.y);
     const ImVec2 corner = ImFloor(cell.GetCenter()) - px(7, 7);
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(corner, corner + px(14, 14), IM_COL32(pixel[0], pixel[1], pixel[2], 255), px(2));

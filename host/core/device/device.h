@@ -33,6 +33,15 @@ struct DeviceCounters {
     std::int64_t peak_bytes = 0;
 };
 
+/// A device's way to write an RGBA8 texture of OpenGL. It is for the thread that has the texture's context.
+class TextureLink {
+public:
+    virtual ~TextureLink() = default;
+
+    /// Fills the texture from finished rows that lie `row_bytes` apart. Throws DeviceError.
+    virtual void write(DeviceAddress pixels, std::size_t row_bytes, int width, int height) = 0;
+};
+
 class Device {
 public:
     virtual ~Device() = default;
@@ -57,6 +66,9 @@ public:
     {
         return {&queue(), [](Queue*) {}};
     }
+
+    /// Null unless the current OpenGL context is on this device. The link must end before the texture changes size.
+    virtual std::unique_ptr<TextureLink> link_texture(unsigned /*texture*/) { return nullptr; }
 
     /// From memory, from the kernel cache, or else from the compiler. Throws Error if it does not compile.
     virtual std::shared_ptr<Module> load(const Program& program) = 0;

@@ -53,9 +53,22 @@ std::string name_nodes(std::span<const Step* const> steps, const StageGraph& sta
 
 } // namespace
 
-Hash result_key(const Hash& stage, FloatMode mode)
+Schedule schedule_for(const Execution::Resources& resources, const StageGraph& stages, const Plan& plan,
+                      std::span<const RenderTarget> targets, const RenderOptions& options, const IsCached& is_cached)
 {
-    return Hasher().add(stage).add(mode).finish();
+    // By how much computing them whole may multiply a frame's memory, and so its work.
+    constexpr std::size_t most_growth = 16;
+    std::function<bool(StageId)> is_whole;
+    const auto is_shared = [&](StageId id) { return resources.cache.is_shared(stages[id].hash); };
+    if (options.keep == Keep::Shared && std::ranges::any_of(plan, is_shared, &Step::result)) {
+        const auto peak = [&](const std::function<bool(StageId)>& whole) {
+            return peak_bytes(stages, schedule(stages, plan, targets, options.whole_sources, {}, whole),
+                              resources.device.kind());
+        };
+        if (peak(is_shared) <= std::min(working_share(resources.memory_budget), most_growth * peak({})))
+            is_whole = is_shared;
+    }
+    return schedule(stages, plan, targets, options.whole_sources, is_cached, is_whole);
 }
 
 Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition)
@@ -70,23 +83,25 @@ Execution::Execution(const Resources& resources, const StageGraph& stages, std::
                      const RenderOptions& options, Partition partition)
     : resources_(resources), stages_(stages), targets_(targets), options_(options),
       own_queue_(options.queue ? nullptr : resources.device.lease_queue()),
-      queue_(options.queue ? *options.queue : *own_queue_), plan_(plan_for(stages, targets, partition)),
-      results_(stages.size())
+      queue_(options.queue ? *options.queue : *own_queue_), partition_(partition),
+      plan_(plan_for(stages, targets, partition)), results_(stages.size())
+{
+    schedule_and_generate();
+}
+
+void Execution::schedule_and_generate()
 {
     for (const Step& step : plan_)
-        results_[step.result()] = {{}, stages[step.result()].type, stages[step.result()].components, nullptr};
-    const auto is_cached = [this](const Step& step, const Box& region) {
-        const auto cached = resources_.cache.find(cache_key(step), region);
-        if (cached)
-            results_[step.result()] = borrowed_.emplace_back(*cached).raster;
-        return cached.has_value();
-    };
-    schedule_ = schedule(stages, plan_, targets, options.whole_sources, is_cached, options.computed_whole);
+        results_[step.result()] = {{}, stages_[step.result()].type, stages_[step.result()].components, nullptr};
+    session_.emplace(resources_.cache, stages_, queue_, options_.keep, options_.time);
+    schedule_ = schedule_for(resources_, stages_, plan_, targets_, options_,
+                             [this](const Step& step, const Box& region) { return session_->find(step, region); });
+    kernels_.clear();
     for (const ScheduledStep& scheduled : schedule_.steps)
-        if (std::holds_alternative<Call>(stages[scheduled.step->result()].work))
+        if (std::holds_alternative<Call>(stages_[scheduled.step->result()].work))
             kernels_.emplace(scheduled.step->result(),
-                             Kernel{generate_kernel(stages, *scheduled.step, schedule_.regions, resources.device.kind(),
-                                                    partition)});
+                             Kernel{generate_kernel(stages_, *scheduled.step, schedule_.regions,
+                                                    resources_.device.kind(), partition_)});
 }
 
 Execution::~Execution()
@@ -118,42 +133,35 @@ std::vector<Program> Execution::missing_programs() const
 
 std::vector<Raster> Execution::run()
 {
-    for (const CachedResult& result : borrowed_)
-        queue_.follow(*result.ready);
+    const auto make_room = [this](std::size_t bytes) {
+        resources_.cache.make_room(resources_.device, bytes, resources_.memory_budget);
+    };
+    while (!session_->reserve(schedule_, options_.cancellation) || !session_->take_found(results_, make_room))
+        schedule_and_generate();
+
     Steps left = schedule_.steps;
+    // Programs compile while the first sources load.
     for (Steps uncompiled = left; !left.empty(); uncompiled = {}) {
         options_.cancellation.check();
         Steps done = leading_sources(left);
         load_side_by_side(done, uncompiled);
         if (done.empty()) {
             done = first_run(left);
-            compute(done);
+            session_->compute(done, results_, [&] { compute(done); });
         }
-        for (const ScheduledStep& scheduled : done) {
-            keep(*scheduled.step);
+        for (const ScheduledStep& scheduled : done)
             for (const StageId released : scheduled.released)
                 results_[released] = {};
-        }
         left = left.subspan(done.size());
     }
     wait_for_device();
+    session_->appraise(targets_);
 
     std::vector<Raster> rasters;
     rasters.reserve(targets_.size());
     for (const RenderTarget& target : targets_)
         rasters.push_back(results_[target.stage]);
     return rasters;
-}
-
-Hash Execution::cache_key(const Step& step) const
-{
-    return result_key(stages_[step.result()].hash, float_mode_of(step, stages_));
-}
-
-/// The same for the same step of the same graph, whatever its numbers.
-Hash Execution::role(const Step& step) const
-{
-    return Hasher().add(stages_[step.result()].node).add(step.result()).finish();
 }
 
 /// The steps at the start that are computed at once: a kernel, or the outputs of a task.
@@ -186,10 +194,12 @@ void Execution::load_side_by_side(Steps sources, Steps compiled)
         sources = sources.subspan(run.size());
         under_way_.push_back(run[0].step);
         jobs.emplace_back([this, run] {
-            launch(run);
-            for (const ScheduledStep& scheduled : run)
-                if (const auto& buffer = results_[scheduled.step->result()].buffer)
-                    buffer->move_to_device();
+            session_->compute(run, results_, [&] {
+                launch(run);
+                for (const ScheduledStep& scheduled : run)
+                    if (const auto& buffer = results_[scheduled.step->result()].buffer)
+                        buffer->move_to_device();
+            });
         });
     }
     if (jobs.empty())
@@ -206,8 +216,6 @@ void Execution::compute(Steps run)
 {
     const Step& step = *run[0].step;
     const Box& region = schedule_.regions[step.result()];
-    if (options_.draft_time)
-        resources_.cache.forget_draft(role(step), *options_.draft_time);
     if (const auto input = aliased_input(step, stages_, region); input && results_[*input].box == region) {
         results_[step.result()] = results_[*input];
         return;
@@ -268,19 +276,6 @@ void Execution::run_task(Steps run)
     task.run({queue_, inputs, outputs, outputs.front(), options_.cancellation});
     for (const ScheduledStep& scheduled : run)
         results_[scheduled.step->result()] = outputs[scheduled.step->result() - first];
-}
-
-void Execution::keep(const Step& step)
-{
-    const Stage& stage = stages_[step.result()];
-    const bool is_needed_again = options_.needed_again && options_.needed_again(step.result());
-    if (!is_needed_again && options_.keep != Keep::Everything && (options_.keep != Keep::Sources || !is_source(stage)))
-        return;
-    // Every frame of a file is worth keeping, but other results change with their parameters.
-    const bool has_versions = !is_needed_again && (!is_source(stage) || stage.kind == ResultKind::Table);
-    resources_.cache.store(cache_key(step), {results_[step.result()], queue_.record()},
-                           has_versions ? std::optional(role(step)) : std::nullopt,
-                           is_source(stage) ? std::nullopt : options_.draft_time);
 }
 
 /// A fault on a GPU only shows once something waits, so this is where it gets the names of its nodes.

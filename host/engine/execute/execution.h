@@ -3,7 +3,6 @@
 
 #include "host/engine/codegen/fused_kernel.h"
 #include "host/engine/execute/renderer.h"
-#include "host/engine/execute/result_cache.h"
 
 #include <map>
 #include <optional>
@@ -40,8 +39,7 @@ private:
         std::shared_ptr<Module> module;
     };
 
-    Hash cache_key(const Step& step) const;
-    Hash role(const Step& step) const;
+    void schedule_and_generate();
     std::vector<Program> programs_of(const Step& step) const;
     Steps first_run(Steps steps) const;
     Steps leading_sources(Steps steps) const;
@@ -49,7 +47,6 @@ private:
     void compute(Steps run);
     void launch(Steps run);
     void run_task(Steps run);
-    void keep(const Step& step);
     void wait_for_device();
     Raster allocate(StageId id) const;
 
@@ -59,19 +56,22 @@ private:
     const RenderOptions& options_;
     std::shared_ptr<Queue> own_queue_;
     Queue& queue_;
+    Partition partition_;
     Plan plan_;
     /// By stage; held from when it is found or computed until its last reader has run.
     std::vector<Raster> results_;
-    /// Other queues made these, so they are held until this one has finished.
-    std::vector<CachedResult> borrowed_;
+    std::optional<CacheSession> session_;
     Schedule schedule_;
     std::map<StageId, Kernel> kernels_;
     /// The steps that the device may still be working on.
     std::vector<const Step*> under_way_;
 };
 
-/// What a stage's result is cached under, given the float mode of its kernel.
-Hash result_key(const Hash& stage, FloatMode mode);
+/// Results that other frames share are computed whole, memory allowing: they may need another region of them, as in a
+/// pan over a still.
+Schedule schedule_for(const Execution::Resources& resources, const StageGraph& stages, const Plan& plan,
+                      std::span<const RenderTarget> targets, const RenderOptions& options,
+                      const IsCached& is_cached = {});
 
 /// The plan for a render's targets.
 Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition);

@@ -1,7 +1,14 @@
 #include "host/engine/execute/renderer.h"
 
+#include "host/core/base/error.h"
+#include "host/core/base/files.h"
 #include "host/engine/execute/background_compiler.h"
 #include "host/engine/execute/execution.h"
+#include "host/graph/literals.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
 
 namespace pragmatte {
 namespace {
@@ -11,17 +18,44 @@ Partition partition_of(Fusion fusion)
     return fusion == Fusion::None ? Partition::ByNode : Partition::Fused;
 }
 
+std::size_t disk_budget()
+{
+    const std::string stated = environment("PRAGMATTE_DISK_CACHE_GB").value_or("16");
+    const double gigabytes = as_number(Value(stated)).value_or(-1);
+    if (!(gigabytes >= 0 && gigabytes <= 1e6))
+        throw Error("PRAGMATTE_DISK_CACHE_GB is \"" + stated + "\": set it to a number of gigabytes, or to 0 for none");
+    return static_cast<std::size_t>(gigabytes * 0x1p30);
+}
+
 } // namespace
 
 struct Renderer::State {
+    using Clock = std::chrono::steady_clock;
+
+    /// Asking the driver takes as long as a small render, so its answer serves for a while.
+    std::size_t budget(Clock::duration longest_ago = std::chrono::milliseconds(200))
+    {
+        if (const Clock::time_point now = Clock::now(); now - longest_ago >= asked.load()) {
+            available = device.available_memory();
+            asked = now;
+        }
+        return std::min(most_bytes, available / 8 * 7);
+    }
+
+    std::vector<Raster> render(const StageGraph& stages, std::span<const RenderTarget> targets,
+                               const RenderOptions& options);
+
     Device& device;
-    std::size_t memory_budget;
-    ResultCache cache{};
+    std::size_t most_bytes;
+    ResultCache cache;
+    std::atomic<std::size_t> available = device.available_memory();
+    std::atomic<Clock::time_point> asked = Clock::now();
     BackgroundCompiler compiler{device};
 };
 
 Renderer::Renderer(Device& device, std::size_t memory_budget)
-    : state_(new State{device, memory_budget > 0 ? memory_budget : device.total_memory() / 2})
+    : state_(
+          new State{device, memory_budget > 0 ? memory_budget : device.total_memory() / 2, ResultCache(disk_budget())})
 {
 }
 
@@ -30,7 +64,23 @@ Renderer::~Renderer() = default;
 std::vector<Raster> Renderer::render(const StageGraph& stages, std::span<const RenderTarget> targets,
                                      const RenderOptions& options)
 {
-    const Execution::Resources resources{state_->device, state_->cache, state_->memory_budget};
+    try {
+        return state_->render(stages, targets, options);
+    } catch (const OutOfMemory&) {
+        // Another program has taken memory since the budget was set.
+        state_->budget({});
+        if (!state_->cache.holds_memory())
+            throw;
+    }
+    state_->cache.make_room(state_->device, 0, 0);
+    state_->device.release_idle_memory();
+    return state_->render(stages, targets, options);
+}
+
+std::vector<Raster> Renderer::State::render(const StageGraph& stages, std::span<const RenderTarget> targets,
+                                            const RenderOptions& options)
+{
+    const Execution::Resources resources{device, cache, budget()};
     Execution execution(resources, stages, targets, options, partition_of(options.fusion));
     if (options.fusion != Fusion::WhenCompiled)
         return execution.run();
@@ -45,7 +95,7 @@ std::vector<Raster> Renderer::render(const StageGraph& stages, std::span<const R
     const bool unfused_is_quicker = missing_unfused.size() <= missing.size();
     auto rasters = (unfused_is_quicker ? unfused : execution).run();
     for (const Program& program : unfused_is_quicker ? missing : missing_unfused)
-        state_->compiler.request(program);
+        compiler.request(program);
     return rasters;
 }
 
@@ -53,8 +103,8 @@ std::size_t Renderer::peak_bytes(const StageGraph& stages, std::span<const Rende
                                  const RenderOptions& options) const
 {
     const Plan plan = plan_for(stages, targets, partition_of(options.fusion));
-    return pragmatte::peak_bytes(stages,
-                                 schedule(stages, plan, targets, options.whole_sources, {}, options.computed_whole),
+    const Execution::Resources resources{state_->device, state_->cache, state_->budget()};
+    return pragmatte::peak_bytes(stages, schedule_for(resources, stages, plan, targets, options),
                                  state_->device.kind());
 }
 
@@ -65,13 +115,21 @@ Device& Renderer::device() const
 
 std::size_t Renderer::memory_budget() const
 {
-    return state_->memory_budget;
+    return state_->budget();
 }
 
-void Renderer::forget(const Hash& stage)
+Claim Renderer::claim(const StageGraph& stages, const std::function<bool(const Stage&)>& wanted)
 {
-    for (const FloatMode mode : {FloatMode::Fast, FloatMode::Strict, FloatMode::Deterministic})
-        state_->cache.forget(result_key(stage, mode));
+    auto hashes = std::make_unique<std::vector<Hash>>();
+    for (StageId id = 0; id < stages.size(); ++id)
+        if (!wanted || wanted(stages[id]))
+            hashes->push_back(stages[id].hash);
+    std::ranges::sort(*hashes);
+    hashes->erase(std::unique(hashes->begin(), hashes->end()), hashes->end());
+    state_->cache.claim(*hashes);
+    return {hashes.release(), [this](const std::vector<Hash>* claimed) {
+                state_->cache.drop_claims(*std::unique_ptr<const std::vector<Hash>>(claimed));
+            }};
 }
 
 void Renderer::clear_cache()

@@ -3,6 +3,7 @@
 
 #include "host/core/base/cancellation.h"
 #include "host/core/device/raster.h"
+#include "host/engine/cache/cache_session.h"
 #include "host/engine/plan/schedule.h"
 
 #include <functional>
@@ -24,9 +25,6 @@ enum class Fusion {
 
 using RenderTarget = Demand;
 
-/// Which results a render leaves in the cache.
-enum class Keep { Everything, Sources, Nothing };
-
 struct KernelReport {
     /// A task's name, or `fused`.
     std::string kind;
@@ -38,8 +36,8 @@ struct KernelReport {
 struct RenderOptions {
     Fusion fusion = Fusion::Full;
     Keep keep = Keep::Everything;
-    /// Set for a step of a drag. Each result then takes over the memory of the draft before it at that time.
-    std::optional<double> draft_time;
+    /// The frame that it is for. Versions of a result only push each other out of the cache at the same time.
+    double time = 0;
     /// Loads all of a source even for a region, so that panning reads no file again.
     bool whole_sources = false;
     Cancellation cancellation;
@@ -47,16 +45,22 @@ struct RenderOptions {
     Queue* queue = nullptr;
     /// If set, each kernel is timed on the device and listed here.
     std::vector<KernelReport>* report = nullptr;
-    /// If set, the stages that it picks are kept too, whatever `keep` says, until Renderer::forget.
-    std::function<bool(StageId)> needed_again;
-    /// If set, the stages that it picks are computed over their whole box, so that they serve any later region.
-    std::function<bool(StageId)> computed_whole;
 };
+
+/// What frames in flight may hold of a budget. The rest is for codecs, idle blocks and the program itself.
+constexpr std::size_t working_share(std::size_t budget)
+{
+    return budget / 4 * 3;
+}
+
+/// Stages that a frame will need, for Keep::Shared. The claim ends with its last owner, which the renderer outlives.
+using Claim = std::shared_ptr<const std::vector<Hash>>;
 
 /// Owns the result cache of one device. Several threads may render at once.
 class Renderer {
 public:
     /// Cached results are dropped to keep the device's memory within the budget; 0 is half of the device's memory.
+    /// Costly ones go to the disk, up to `$PRAGMATTE_DISK_CACHE_GB`. Throws Error if that is no number.
     explicit Renderer(Device& device, std::size_t memory_budget = 0);
     ~Renderer();
 
@@ -70,9 +74,10 @@ public:
                            const RenderOptions& options = {}) const;
 
     Device& device() const;
+    /// Less than was asked for while other programs hold the device's memory.
     std::size_t memory_budget() const;
-    /// Drops the cached result of the stage with this hash.
-    void forget(const Hash& stage);
+    /// Of the stages that `wanted` picks, or of all.
+    Claim claim(const StageGraph& stages, const std::function<bool(const Stage&)>& wanted = {});
     void clear_cache();
 
 private:

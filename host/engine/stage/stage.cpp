@@ -3,6 +3,7 @@
 #include "host/core/device/raster.h"
 #include "host/graph/operator.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace pragmatte {
@@ -138,6 +139,18 @@ StageId StageGraph::add_table(const std::string& node, std::shared_ptr<const std
     };
     const Task task{.name = "table", .settings = hash, .extent = Extent::Whole, .is_source = true, .run = fill};
     return add({node, box, task, PixelType::Float, 1, false, ResultKind::Table});
+}
+
+StageId StageGraph::add_table(const std::string& node, std::function<std::vector<float>()> make, const Hash& hash)
+{
+    const auto fill = [make = std::move(make)](const TaskContext& context) {
+        const std::vector<float> values = make();
+        const Box box{0, 0, std::max(static_cast<int>(values.size()), 1), 1};
+        context.output = Raster::allocate(context.queue, box, PixelType::Float, 1);
+        std::ranges::copy(std::as_bytes(std::span(values)), context.output.buffer->on_host(Access::Overwrite));
+    };
+    const Task task{.name = "table", .settings = hash, .extent = Extent::Whole, .is_source = true, .run = fill};
+    return add({node, {0, 0, 1, 1}, task, PixelType::Float, 1, false, ResultKind::Table});
 }
 
 } // namespace pragmatte

@@ -150,7 +150,8 @@ struct Task {
 
 enum class ResultKind {
     Image,
-    /// Values for a kernel to look up. The box only gives their number.
+    /// Values for a kernel to look up. The box only gives their number; a task that finds it at run time replaces
+    /// its output with a larger raster.
     Table,
     /// Data that stands for a region, such as its compressed chunks. The task gives the raster a buffer of the size
     /// that it finds; for planning, that is taken to be the size of the pixels.
@@ -217,6 +218,8 @@ public:
     StageId gather(const std::string& node, const Pack& channels, const Box& box);
     /// A table of floats from the host.
     StageId add_table(const std::string& node, std::shared_ptr<const std::vector<float>> values, const Hash& hash);
+    /// One that is only made, and its size found, if a render needs it. The hash is of what `make` works from.
+    StageId add_table(const std::string& node, std::function<std::vector<float>()> make, const Hash& hash);
 
 private:
     FloatMode copy_mode_;

@@ -1,3 +1,4 @@
+#include "host/core/base/lru_cache.h"
 #include "host/engine/evaluate/apply_operator.h"
 #include "host/nodes/geometry/footprint.h"
 #include "host/nodes/roto/shape.h"
@@ -36,19 +37,72 @@ std::vector<DrawnShape> shapes_to_draw(const NodeContext& context, double pixel_
     return drawn;
 }
 
+/// The shapes at one time and scale, as polygons.
+struct Drawing {
+    std::vector<DrawnShape> shapes;
+    Box box;
+    /// Of the polygons, so that frames on which nothing moves share one matte.
+    Hash hash;
+};
+
+void add_value(Hasher& hasher, const Value& value)
+{
+    if (const double* number = value.number()) {
+        hasher.add('n').add(*number);
+    } else if (const Value::Array* array = value.array()) {
+        hasher.add('a').add(array->size());
+        for (const Value& element : *array)
+            add_value(hasher, element);
+    } else if (const Value::Object* object = value.object()) {
+        hasher.add('o').add(object->size());
+        for (const auto& [key, member] : *object)
+            add_value(hasher.add(key), member);
+    } else {
+        hasher.add('t').add(to_json(value));
+    }
+}
+
+/// Every evaluation needs the box, which takes the polygons; so they are remembered by what makes them.
+std::shared_ptr<const Drawing> drawing_of(const NodeContext& context, const Format& format)
+{
+    static LruCache<Drawing> recent(std::size_t{256} << 20);
+    Hasher recipe;
+    add_value(recipe, context.parameters.object("shapes"));
+    const Hash key = recipe.add(context.time).add(context.scale).add(format.box()).add(format.pixel_aspect).finish();
+    if (auto known = recent.find(key))
+        return known;
+
+    Drawing drawing{shapes_to_draw(context, format.pixel_aspect)};
+    Hasher content;
+    std::size_t bytes = 1024;
+    for (const DrawnShape& shape : drawing.shapes) {
+        if (!shape.subtracts)
+            drawing.box =
+                unite(drawing.box, shape.inverted ? format.box() : extent_of(shape.polygon, format.pixel_aspect));
+        content.add(shape.subtracts)
+            .add(shape.inverted)
+            .add(shape.opacity)
+            .add(shape.falloff)
+            .add(shape.polygon.size());
+        for (const Vertex& vertex : shape.polygon)
+            content.add(vertex.position.x).add(vertex.position.y).add(vertex.feather);
+        bytes += sizeof shape + shape.polygon.capacity() * sizeof(Vertex);
+    }
+    drawing.box = bounded(drawing.box, format.box());
+    drawing.hash = content.add(drawing.box).add(format.pixel_aspect).finish();
+    return recent.store(key, std::make_shared<const Drawing>(std::move(drawing)), bytes);
+}
+
 Picture draw_matte(const NodeContext& context, const Format& format)
 {
-    const std::vector<DrawnShape> shapes = shapes_to_draw(context, format.pixel_aspect);
-    Box box;
-    for (const DrawnShape& shape : shapes)
-        if (!shape.subtracts)
-            box = unite(box, shape.inverted ? format.box() : extent_of(shape.polygon, format.pixel_aspect));
-    box = bounded(box, format.box());
-
-    const auto table = std::make_shared<const std::vector<float>>(tile_shapes(shapes, box, format.pixel_aspect));
+    const std::shared_ptr<const Drawing> drawing = drawing_of(context, format);
+    const Box& box = drawing->box;
+    const auto tile = [drawing, aspect = format.pixel_aspect] {
+        return tile_shapes(drawing->shapes, drawing->box, aspect);
+    };
     // The buffer keeps the matte in the cache while a node that uses it is being adjusted.
     Overrides overrides{.format = format, .box = box, .buffered = true};
-    overrides.tables["table"] = context.stages.add_table(context.name, table, Hasher().add_all<float>(*table).finish());
+    overrides.tables["table"] = context.stages.add_table(context.name, tile, drawing->hash);
     const OperatorHandle op = internal_operator("host/nodes/roto/kernels/roto.cu");
     Parameters parameters(op->definition);
     parameters.set("origin", Value::Array{box.x, box.y})

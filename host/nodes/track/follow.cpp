@@ -3,6 +3,7 @@
 #include "host/core/base/error.h"
 #include "host/core/base/parallel.h"
 #include "host/engine/evaluate/evaluator.h"
+#include "host/engine/pipeline/frame_pipeline.h"
 #include "host/graph/expansion.h"
 #include "host/graph/resolver.h"
 #include "host/nodes/track/pattern.h"
@@ -13,6 +14,7 @@
 #include <cmath>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 namespace pragmatte {
 namespace {
@@ -124,38 +126,115 @@ Patch patch_of(const Raster& raster, const Box& box)
             }};
 }
 
+/// What the frames of one run share. Only the thread that concludes them touches it.
+struct Tracking {
+    const Graph& graph;
+    const Library& library;
+    Renderer& renderer;
+    const TrackRequest& request;
+    const TrackProgress& progress;
+    std::vector<Follower> followers = make_followers(graph, library, request);
+    std::vector<FollowedTrack> tracks = std::vector<FollowedTrack>(followers.size());
+
+    Box window() const
+    {
+        Box seen;
+        for (const Follower& follower : followers)
+            seen = unite(seen, follower.window());
+        return seen;
+    }
+};
+
+/// Where the features will be is only known once the frame before is tracked. So a frame in flight renders a margin
+/// around where they last were, and renders again in its turn if they have left that.
+class TrackedFrame final : public PipelinedFrame {
+public:
+    TrackedFrame(Tracking& tracking, int frame)
+        : tracking_(tracking), frame_(frame), evaluator_(tracking.graph, tracking.library)
+    {
+        try {
+            const Picture& plate = evaluator_.input(tracking.request.node, 0, frame);
+            target_ = {evaluator_.stages().add_copy(tracking.request.node, plate.pack(rgba_group()), plate.box),
+                       plate.box};
+            box_ = plate.box;
+            claim_ = tracking.renderer.claim(evaluator_.stages());
+        } catch (const Error&) {
+            // It only counts if the tracks get this far.
+            failure_ = std::current_exception();
+        }
+    }
+
+    std::size_t peak_bytes() override
+    {
+        constexpr int margin = 64;
+        target_.region = intersect(grow(tracking_.window(), margin, margin), box_);
+        return failure_ ? 0 : tracking_.renderer.peak_bytes(evaluator_.stages(), {&target_, 1}, options(nullptr));
+    }
+
+    void run(Queue& queue, const std::shared_future<void>&) override
+    {
+        if (failure_)
+            std::rethrow_exception(failure_);
+        render(&queue);
+    }
+
+    bool conclude() override
+    {
+        tracking_.request.cancellation.check();
+        if (const Box seen = intersect(tracking_.window(), box_); !seen.empty() && !raster_.box.contains(seen)) {
+            target_.region = seen;
+            render(nullptr);
+        }
+        std::vector<Follower>& followers = tracking_.followers;
+        parallel_for(followers.size(), [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                followers[i].advance(frame_, patch_of(raster_, intersect(followers[i].window(), box_)), box_);
+                tracking_.tracks[i] = followers[i].found();
+            }
+        });
+        if (tracking_.progress)
+            tracking_.progress(frame_, tracking_.tracks);
+        return !std::ranges::all_of(followers, &Follower::lost);
+    }
+
+private:
+    RenderOptions options(Queue* queue) const
+    {
+        return {.keep = Keep::Shared, .cancellation = tracking_.request.cancellation, .queue = queue};
+    }
+
+    void render(Queue* queue)
+    {
+        raster_ = tracking_.renderer.render(evaluator_.stages(), {&target_, 1}, options(queue)).front();
+        if (raster_.buffer)
+            raster_.buffer->on_host(Access::Read);
+    }
+
+    Tracking& tracking_;
+    int frame_;
+    Evaluator evaluator_;
+    std::exception_ptr failure_;
+    Claim claim_;
+    Box box_;
+    RenderTarget target_;
+    Raster raster_;
+};
+
 } // namespace
 
 std::vector<FollowedTrack> follow_tracks(const Graph& graph, const Library& library, Renderer& renderer,
                                          const TrackRequest& request, const TrackProgress& progress)
 {
-    std::vector<Follower> followers = make_followers(graph, library, request);
-    std::vector<FollowedTrack> tracks(followers.size());
-    for (int frame = request.from;; frame += request.to > request.from ? 1 : -1) {
+    Tracking tracking{graph, library, renderer, request, progress};
+    const int direction = request.to > request.from ? 1 : -1;
+    int next = request.from;
+    run_frames(renderer, [&]() -> std::unique_ptr<PipelinedFrame> {
         request.cancellation.check();
-        Evaluator evaluator(graph, library);
-        const Picture& plate = evaluator.input(request.node, 0, frame);
-        StageGraph& stages = evaluator.stages();
-        const StageId colors = stages.add_copy(request.node, plate.pack(rgba_group()), plate.box);
-        Box seen;
-        for (const Follower& follower : followers)
-            seen = unite(seen, intersect(follower.window(), plate.box));
-        const RenderTarget target{colors, seen};
-        const Raster raster =
-            renderer.render(stages, {&target, 1}, {.keep = Keep::Nothing, .cancellation = request.cancellation})
-                .front();
-
-        parallel_for(followers.size(), [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                followers[i].advance(frame, patch_of(raster, intersect(followers[i].window(), plate.box)), plate.box);
-                tracks[i] = followers[i].found();
-            }
-        });
-        if (progress)
-            progress(frame, tracks);
-        if (frame == request.to || std::all_of(followers.begin(), followers.end(), std::mem_fn(&Follower::lost)))
-            return tracks;
-    }
+        if (next == request.to + direction)
+            return nullptr;
+        return std::make_unique<TrackedFrame>(tracking, std::exchange(next, next + direction));
+    });
+    return tracking.tracks;
 }
 
 void store_tracks(Node& tracker, const std::vector<FollowedTrack>& tracks)

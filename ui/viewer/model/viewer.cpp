@@ -94,7 +94,8 @@ ViewJob Viewer::wanted_job() const
             .revision = scene.revision,
             .fusion = scene.fusion,
             .request = request(),
-            .scopes = scopes};
+            .scopes = scopes,
+            .stays_on_device = screen_takes_from_device};
 }
 
 void Viewer::update(Clock::time_point now)

@@ -30,6 +30,8 @@ public:
     double proxy = 1;
     bool overlays = true;
     bool scopes = false;
+    /// See ViewJob::stays_on_device.
+    bool screen_takes_from_device = false;
     /// The timeline is being dragged.
     bool scrubbing = false;
 
