@@ -152,7 +152,7 @@ ON_EVERY_DEVICE(Maths);
 TEST(DeterministicMaths, GivesTheSameBitsOnTheGpuAsOnTheCpu)
 {
     if (shared_device(DeviceKind::Cuda) == nullptr)
-        GTEST_SKIP() << "no GPU";
+        GTEST_SKIP() << "no CUDA device";
     const MathsProbe cpu(*shared_device(DeviceKind::Cpu), FloatMode::Deterministic);
     const MathsProbe gpu(*shared_device(DeviceKind::Cuda), FloatMode::Deterministic);
     const Samples samples = portable_samples();
