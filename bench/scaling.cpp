@@ -96,7 +96,7 @@ double planning_milliseconds(const Bench& bench, const Growth& growth)
             planned.insert(node);
     require(planned.size() == growth.graph.nodes.size(), "the plan has every node");
 
-    ResultCache cache;
+    ResultCache cache(0);
     const RenderOptions options;
     const auto plan = [&] {
         Evaluator evaluator(growth.graph, bench.library);
