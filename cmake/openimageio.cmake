@@ -49,7 +49,7 @@ function(pragmatte_openimageio_reader format)
     set_target_properties(${target} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pragmatte
                                                INSTALL_RPATH $ORIGIN CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
     # The library behind it does the work, and the code is not ours to mend.
-    target_compile_options(${target} PRIVATE -O0 -w)
+    target_compile_options(${target} PRIVATE -O0 -w -fno-sanitize=all)
     target_link_libraries(${target} PRIVATE OpenImageIO::OpenImageIO ${ARGN})
     add_dependencies(pragmatte_openimageio ${target})
     install(TARGETS ${target} LIBRARY DESTINATION lib/pragmatte COMPONENT runtime)
