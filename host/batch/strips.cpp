@@ -39,8 +39,9 @@ Strips choose_strips(const Renderer& renderer, const StageGraph& stages, std::sp
     };
 
     const std::size_t budget = renderer.memory_budget();
-    // Where even the lowest strips need more than their share, a source or a filter is being held whole.
-    for (const std::size_t room : {working_share(budget), budget})
+    // Where even the lowest strips need more than their share, a source or a filter is being held whole. The
+    // memory pool may round each block up by a sixteenth.
+    for (const std::size_t room : {working_share(budget), budget / 17 * 16})
         for (int height = tallest;; height = (height / 2 + least - 1) / least * least) {
             if (const Strips strips = cut(height, room); strips.peak_bytes <= room)
                 return strips;
@@ -48,7 +49,7 @@ Strips choose_strips(const Renderer& renderer, const StageGraph& stages, std::sp
                 break;
         }
     throw OutOfMemory(fmt::format("\"{}\" needs {} MB even in strips, and the memory budget is {} MB",
-                                  outputs.front().spec.path, (cut(least, SIZE_MAX).peak_bytes >> 20) + 1,
+                                  outputs.front().spec.path, (cut(least, SIZE_MAX).peak_bytes / 16 * 17 >> 20) + 1,
                                   budget >> 20));
 }
 

@@ -103,14 +103,14 @@ TEST_P(ExpressionNode, TextThatIsNoFormulaNeverReachesTheCompiler)
                                                          {"'text'", "not a text"},
                                                          {"{r, g}", "expected one number"},
                                                          {"__builtin_trap()", "no function"}};
-    const std::int64_t before = compiled();
+    const auto before = programs_asked_for();
     for (const auto& [formula, cause] : cases) {
         Comp comp(device());
         with_formulas(comp, fmt::format(R"({{"g": "{}"}})", formula));
         EXPECT_THAT([&] { comp.render("out"); },
                     ThrowsMessage<NodeError>(AllOf(HasSubstr("node \"out\": formula \"g\": "), HasSubstr(cause))));
     }
-    EXPECT_EQ(compiled(), before);
+    EXPECT_EQ(programs_asked_for(), before);
 }
 
 ON_EVERY_DEVICE(ExpressionNode);

@@ -237,6 +237,18 @@ TEST_P(Batch, AnImageLargerThanTheBudgetIsRenderedInStrips)
         EXPECT_TRUE(matches(load_image(folder / name).image, expected, 0)) << name;
 }
 
+TEST_P(Batch, TheScratchMemoryOfAConvolutionCountsTowardsTheBudget)
+{
+    comp->graph.project.set("format", Value::Array{2048, 1024});
+    comp->node("board", "checkerboard").node("soft", "defocus", {"board"}, R"({"size": 200})");
+    write("out", "soft", "soft.exr", R"({"compression": "none"})");
+    constexpr std::size_t budget = 100 << 20;
+    const auto own_device = open_device(GetParam() == DeviceKind::Cpu ? "cpu" : "cuda");
+    Renderer renderer(*own_device, budget);
+    EXPECT_EQ(render("1", {}, &renderer).rendered, 1);
+    EXPECT_LE(own_device->counters().peak_bytes, budget);
+}
+
 TEST_P(Batch, CancellingLeavesOnlyTheFramesThatWereReported)
 {
     write("out", "count", "a.#.exr");

@@ -145,13 +145,14 @@ private:
         landmark("viewer.image", format);
         canvas.list().AddRectFilled(area_.Min, area_.Max, color::field);
         canvas.list().AddRectFilled(format.Min, format.Max, IM_COL32_BLACK);
+        viewer_->screen_takes_from_device = texture_.takes_from_device();
         const SharedFrame& frame = viewer_->picture();
         if (!frame)
             return;
         // Until a new picture comes, the last one is moved and stretched into place.
         texture_.draw({frame, &frame->pixels}, on_screen(canvas, frame->pixels.box, frame->description.framing.zoom),
                       viewer_->failure() ? IM_COL32(70, 70, 70, 255) : IM_COL32_WHITE);
-        viewer_->screen_takes_from_device = texture_.takes_from_device();
+        report_fact("viewer.skips_the_host", frame->pixels.device && texture_.takes_from_device());
         if (viewer_->overlays)
             draw_outlines(canvas, frame->description);
     }

@@ -133,10 +133,8 @@ std::vector<Program> Execution::missing_programs() const
 
 std::vector<Raster> Execution::run()
 {
-    const auto make_room = [this](std::size_t bytes) {
-        resources_.cache.make_room(resources_.device, bytes, resources_.memory_budget);
-    };
-    while (!session_->reserve(schedule_, options_.cancellation) || !session_->take_found(results_, make_room))
+    while (!session_->reserve(schedule_, options_.cancellation) ||
+           !session_->take_found(results_, [this](std::size_t bytes) { make_room(bytes); }))
         schedule_and_generate();
 
     Steps left = schedule_.steps;
@@ -252,6 +250,7 @@ void Execution::launch(Steps run)
         if (std::holds_alternative<Task>(stages_[step.result()].work))
             return run_task(run);
         results_[step.result()] = allocate(step.result());
+        make_room(results_[step.result()].bytes());
         Kernel& kernel = kernels_.at(step.result());
         const auto arguments = kernel.generated.arguments.bind([&](StageId id) {
             const Access access = id == step.result() ? Access::Overwrite : Access::Read;
@@ -271,8 +270,14 @@ void Execution::run_task(Steps run)
     for (const TaskInput& input : task.inputs)
         inputs.push_back(input.stage == no_stage ? Raster{} : results_[input.stage]);
     std::vector<Raster> outputs(task.output_count);
-    for (const ScheduledStep& scheduled : run)
-        outputs[scheduled.step->result() - first] = allocate(scheduled.step->result());
+    std::size_t bytes = 0;
+    for (const ScheduledStep& scheduled : run) {
+        const StageId id = scheduled.step->result();
+        outputs[id - first] = allocate(id);
+        bytes += outputs[id - first].bytes();
+        bytes += task.scratch_bytes ? task.scratch_bytes(schedule_.regions[id], resources_.device.kind()) : 0;
+    }
+    make_room(bytes);
     task.run({queue_, inputs, outputs, outputs.front(), options_.cancellation});
     for (const ScheduledStep& scheduled : run)
         results_[scheduled.step->result()] = outputs[scheduled.step->result() - first];
@@ -293,9 +298,12 @@ void Execution::wait_for_device()
 
 Raster Execution::allocate(StageId id) const
 {
-    Raster raster = Raster::allocate(queue_, schedule_.regions[id], stages_[id].type, stages_[id].components);
-    resources_.cache.make_room(resources_.device, raster.bytes(), resources_.memory_budget);
-    return raster;
+    return Raster::allocate(queue_, schedule_.regions[id], stages_[id].type, stages_[id].components);
+}
+
+void Execution::make_room(std::size_t bytes) const
+{
+    resources_.cache.make_room(resources_.device, bytes, resources_.memory_budget);
 }
 
 } // namespace pragmatte

@@ -48,7 +48,9 @@ private:
     void launch(Steps run);
     void run_task(Steps run);
     void wait_for_device();
+    /// The raster takes its memory when it is first used.
     Raster allocate(StageId id) const;
+    void make_room(std::size_t bytes) const;
 
     Resources resources_;
     const StageGraph& stages_;

@@ -90,9 +90,12 @@ struct Convolution {
     }
 
     /// How many pairs are transformed at once. A CPU wants them to stay in its cache, and a GPU wants few launches.
+    /// A small region, such as a strip, takes few, so that cutting a frame into strips does save memory.
     int batch(const Box& region, DeviceKind device) const
     {
-        const std::size_t most_bytes = (device == DeviceKind::Cuda ? 128 : 16) << 20;
+        const std::size_t region_bytes = static_cast<std::size_t>(region.area()) * 4 * sizeof(float);
+        const std::size_t most_bytes =
+            std::min<std::size_t>((device == DeviceKind::Cuda ? 128 : 16) << 20, 2 * region_bytes);
         return std::clamp(static_cast<int>(most_bytes / spectrum_bytes()), 1, pairs(region));
     }
 

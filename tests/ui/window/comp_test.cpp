@@ -1,3 +1,4 @@
+#include "host/core/base/files.h"
 #include "host/graph/graph_file.h"
 #include "tests/support/program.h"
 #include "tests/ui/driver/editor_window.h"
@@ -195,6 +196,21 @@ TEST_P(Window, KeysAndExpressionsFromThePanelAndTheCurveEditorAreRendered)
     window.press("ctrl+s");
     window.wait_for("document.modified", false);
     EXPECT_GT(saved_number("warm", "mix", 11), 0.1);
+}
+
+TEST_P(Window, ThePictureSkipsTheHostWhereCudaAndOpenGlShareACard)
+{
+    const std::string file = write_graph(R"("corner": {"op": "expression", "params":
+        {"r": "x < width / 2 ? 0.5 : 0.1", "g": "y < height / 2 ? 0.2 : 0.6", "b": "frame / 20", "a": "1"}})");
+    EditorWindow window(folder, GetParam(), {file});
+    window.wait_for_pixel(window.at("viewer.image", 0.25, 0.25), on_screen({0.5, 0.6, 0.05}));
+    window.press("End");
+    window.wait_for_pixel(window.at("viewer.image", 0.75, 0.75), on_screen({0.1, 0.2, 0.55}));
+    // On a virtual screen, OpenGL is on the GPU only if it is told to be.
+    if (!environment("PRAGMATTE_TEST_DISPLAY")) {
+        const bool shares = GetParam() == DeviceKind::Cuda && environment("__GLX_VENDOR_LIBRARY_NAME") == "nvidia";
+        EXPECT_EQ(window.fact("viewer.skips_the_host"), Value(shares));
+    }
 }
 
 ON_EVERY_DEVICE(Window);
