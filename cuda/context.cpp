@@ -64,7 +64,8 @@ GpuDescription describe_gpu(int ordinal)
 }
 
 CudaContext::CudaContext(const GpuDescription& gpu)
-    : context_(start_context(gpu.device)), pool_(make_pool(gpu.device), driver().destroy_pool)
+    : context_(start_context(gpu.device)), pool_(make_pool(gpu.device), driver().destroy_pool),
+      has_watchdog_(attribute(gpu.device, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0)
 {
 }
 

@@ -32,6 +32,8 @@ public:
 
     /// Makes it the calling thread's context, which every use of the driver needs first.
     const Driver& enter() const;
+    /// Whether the GPU drives a display, and so ends a launch that takes too long.
+    bool has_watchdog() const { return has_watchdog_; }
 
     /// A stream that lasts as long as the context, so that memory can always be freed on the stream that allocated it.
     CUstream add_stream() const;
@@ -43,6 +45,7 @@ public:
 private:
     std::shared_ptr<CUctx_st> context_;
     std::unique_ptr<CUmemPoolHandle_st, decltype(&cuMemPoolDestroy)> pool_;
+    bool has_watchdog_;
     mutable std::mutex mutex_;
     mutable std::vector<CUstream> streams_;
 };

@@ -1,5 +1,7 @@
 #include "cuda/cuda_queue.h"
 
+#include "cuda/launch_pieces.h"
+
 #include <fmt/core.h>
 
 #include <chrono>
@@ -113,10 +115,14 @@ void CudaQueue::launch(Module& module, const Launch& shape, std::span<const std:
     CUfunction function = static_cast<CudaModule&>(module).entry(shape.entry);
     if (shape.shared_bytes > usual_shared_bytes)
         static_cast<CudaModule&>(module).allow_shared_bytes(function, shape.shared_bytes);
-    void* parameter = const_cast<std::byte*>(arguments.data());
-    api.check(api.launch(function, shape.blocks[0], shape.blocks[1], 1, shape.threads[0], shape.threads[1], 1,
-                         shape.shared_bytes, stream_, &parameter, nullptr),
-              "launch a kernel on the GPU");
+    for (BlockRows piece : pieces_of(shape, context_->has_watchdog())) {
+        // The driver reads only as many parameters as the entry has.
+        std::array<void*, 2> parameters{const_cast<std::byte*>(arguments.data()), &piece};
+        const int rows = shape.splitting == Splitting::Offset ? piece.end - piece.first : shape.blocks[1];
+        api.check(api.launch(function, shape.blocks[0], rows, 1, shape.threads[0], shape.threads[1], 1,
+                             shape.shared_bytes, stream_, parameters.data(), nullptr),
+                  "launch a kernel on the GPU");
+    }
     ++meters_->launched;
 }
 

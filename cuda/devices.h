@@ -18,6 +18,9 @@ std::unique_ptr<Device> open_device(std::string_view choice, const DeviceOptions
 /// A line for each GPU. Throws DeviceError with the reason if there is no driver.
 std::vector<std::string> describe_cuda_devices();
 
+/// Such as `sm_90`, for each GPU that `auto` would accept.
+std::vector<std::string> targets_of_usable_gpus();
+
 /// Such as `NVRTC 13.0`. Throws DeviceError with the reason if it cannot be loaded.
 std::string cuda_compiler_version();
 

@@ -28,7 +28,7 @@ std::vector<std::string> library_files()
 }
 
 struct Nvrtc {
-    SharedLibrary library{"NVRTC, the CUDA Toolkit's run-time compiler", library_files()};
+    SharedLibrary library{"the CUDA Toolkit's run-time compiler, NVRTC", library_files()};
 
     PRAGMATTE_IMPORT(version, nvrtcVersion);
     PRAGMATTE_IMPORT(error_string, nvrtcGetErrorString);

@@ -1,6 +1,7 @@
 #include "cuda/requirements.h"
 
 #include "cuda/cuda_device.h"
+#include "cuda/devices.h"
 #include "cuda/nvrtc.h"
 #include "host/core/base/error.h"
 
@@ -30,6 +31,15 @@ void require_recent_driver()
                                       version / 1000, version % 1000 / 10, CUDA_VERSION / 1000));
 }
 
+/// The best of them. Throws DeviceError with the reason if there is none.
+std::string compilable_target(const Toolchain& toolchain)
+{
+    for (const std::string& target : toolchain.targets)
+        if (!toolchain.obstacle(target))
+            return target;
+    throw DeviceError("cannot use CUDA: " + toolchain.obstacle(toolchain.targets.front()).value_or(""));
+}
+
 } // namespace
 
 GpuDescription describe_usable_gpu(int ordinal)
@@ -52,11 +62,20 @@ GpuDescription describe_usable_gpu(int ordinal)
 void require_cuda_kernels(int ordinal, const DeviceOptions& options)
 {
     const Toolchain toolchain = nvrtc_toolchain(describe_usable_gpu(ordinal).architecture);
-    if (std::ranges::any_of(options.packs, [&](const auto& pack) { return pack->serves(toolchain.targets); }))
-        return;
-    if (std::ranges::all_of(toolchain.targets,
-                            [&](const auto& target) { return toolchain.obstacle(target).has_value(); }))
-        throw DeviceError(toolchain.obstacle(toolchain.targets.front()).value_or(""));
+    if (std::ranges::none_of(options.packs, [&](const auto& pack) { return pack->serves(toolchain.targets); }))
+        compilable_target(toolchain);
+}
+
+std::vector<std::string> targets_of_usable_gpus()
+{
+    std::vector<std::string> targets;
+    try {
+        for (int ordinal = 0; ordinal < gpu_count(); ++ordinal)
+            targets.push_back(compilable_target(nvrtc_toolchain(describe_usable_gpu(ordinal).architecture)));
+    } catch (const DeviceError&) {
+        // CUDA numbers the fastest GPU first, so those that are left are of no use either.
+    }
+    return targets;
 }
 
 } // namespace pragmatte

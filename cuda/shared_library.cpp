@@ -15,7 +15,7 @@ SharedLibrary::SharedLibrary(std::string description, const std::vector<std::str
     for (auto file = files.begin(); file != files.end() && !handle_; ++file)
         handle_ = dlopen(file->c_str(), RTLD_NOW | RTLD_LOCAL);
     if (!handle_)
-        throw DeviceError(fmt::format("cannot use CUDA: {} ({}) is not installed", description_, files.back()));
+        throw DeviceError(fmt::format("{} ({}) is not installed", description_, files.back()));
 }
 
 std::string SharedLibrary::file() const
@@ -29,7 +29,7 @@ void* SharedLibrary::symbol(const char* name) const
 {
     if (void* found = dlsym(handle_, name))
         return found;
-    throw DeviceError(fmt::format("cannot use CUDA: {} is too old, as it lacks {}", description_, name));
+    throw DeviceError(fmt::format("{} is too old, as it lacks {}", description_, name));
 }
 
 } // namespace pragmatte

@@ -1,5 +1,6 @@
 // What Pragmatte finds on this machine. It fails only for what would stop a render.
 #include "cli/command.h"
+#include "cli/shared/pack_flags.h"
 #include "cuda/devices.h"
 #include "host/core/base/error.h"
 #include "host/core/base/parallel.h"
@@ -16,6 +17,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace pragmatte {
 namespace {
@@ -65,6 +67,23 @@ std::string describe_kernel_cache()
                        is_writable ? "" : "; not writable, so new kernels are not kept");
 }
 
+std::string describe_pack(const KernelPack& pack)
+{
+    const bool serves_cpu = pack.serves(cpu_toolchain().targets);
+    return fmt::format("{} ({}; {} for this machine's CPU)", pack.file(), describe(pack), serves_cpu ? "some" : "none");
+}
+
+std::string describe_prebuilt()
+{
+    std::set<std::string> descriptions;
+    std::error_code absent;
+    for (const auto& file : fs::directory_iterator(fs::path(prebuilt_pack_file("any")).parent_path(), absent))
+        descriptions.insert(describe(KernelPack(file.path())));
+    if (descriptions.empty())
+        throw Error("pragmatte op prebuild makes a new graph's first picture quicker");
+    return fmt::format("{}", fmt::join(descriptions, "; "));
+}
+
 class Doctor : public Command {
     ExitStatus status_ = ExitStatus::Success;
 
@@ -72,6 +91,7 @@ class Doctor : public Command {
     {
         flags.declare_plugins(options);
         flags.declare_device(options);
+        flags.declare_kernel_packs(options);
     }
 
     ExitStatus run() override
@@ -81,7 +101,7 @@ class Doctor : public Command {
         section("Compilers", print_compilers);
         section("Search path", [&] { print_search_path(library); });
         section("Colour", print_color);
-        section("Caches", [] { print_optional("kernels", describe_kernel_cache); });
+        section("Caches", [this] { print_caches(); });
         section("Media", print_media);
         return status_;
     }
@@ -97,9 +117,12 @@ class Doctor : public Command {
 
     void print_devices(const Library& library) const
     {
-        print_fact("cpu", fmt::format("{} threads", thread_count()));
+        print_fact("cpu", fmt::format("{} threads, {}", thread_count(), cpu_toolchain().targets.front()));
         print_optional("cuda", [] { return fmt::format("{}", fmt::join(describe_cuda_devices(), "; ")); });
-        const auto device = flags.open_device();
+        // What `auto` would warn of is a fact like the others here.
+        limit_threads(flags.threads);
+        const auto device =
+            open_device(flags.device, {.warn = [](const std::string& why) { print_fact("note", why); }});
         const double gibibytes = static_cast<double>(device->total_memory()) / (1 << 30);
         print_fact("in use", fmt::format("{}, with {:.1f} GiB of memory", device->name(), gibibytes));
         check_device(library, *device);
@@ -111,6 +134,14 @@ class Doctor : public Command {
         print_optional("cpu",
                        [] { return describe_program(find_cpu_compiler(), "--version", "install clang or g++"); });
         print_optional("cuda", cuda_compiler_version);
+    }
+
+    void print_caches() const
+    {
+        print_optional("kernels", describe_kernel_cache);
+        print_optional("prebuilt", describe_prebuilt);
+        for (const auto& pack : flags.device_options().packs)
+            print_fact("pack", describe_pack(*pack));
     }
 
     static void print_search_path(const Library& library)

@@ -44,11 +44,13 @@ class ShowPlan : public Command {
     void print(const StageGraph& stages, std::span<const RenderTarget> targets) const
     {
         const Partition partition = flags.no_fuse ? Partition::ByNode : Partition::Fused;
-        const Plan plan = plan_for(stages, targets, partition);
+        const bool on_gpu =
+            source_ ? flags.open_device()->kind() == DeviceKind::Cuda : flags.device.starts_with("cuda");
+        const DeviceKind device = on_gpu ? DeviceKind::Cuda : DeviceKind::Cpu;
+        const Plan plan = plan_for(stages, targets, partition, device);
         const std::vector<Box> regions = schedule(stages, plan, targets, false).regions;
         // With the source in it, the whole output compiles as it stands.
         const std::string_view margin = source_ ? "// " : "";
-        const auto device = source_ ? std::optional(flags.open_device()->kind()) : std::nullopt;
 
         int kernels = 0;
         for (const Step& step : plan) {
@@ -57,8 +59,8 @@ class ShowPlan : public Command {
             const std::string title = is_kernel ? fmt::format("kernel {}", ++kernels) : kind_of(step, stages);
             fmt::print("{}{}: {}\n{}    {} × {} over {}\n", margin, title, fmt::join(nodes_of(step, stages), ", "),
                        margin, result.components, to_string(result.type), to_string(regions[step.result()]));
-            if (is_kernel && device)
-                fmt::print("{}\n", generate_kernel(stages, step, regions, *device, partition).program.source());
+            if (is_kernel && source_)
+                fmt::print("{}\n", generated_source(stages, step, device, partition));
         }
         const std::size_t others = plan.size() - kernels;
         fmt::print("{}{} kernel{}, {} other step{}\n", margin, kernels, kernels == 1 ? "" : "s", others,

@@ -1,12 +1,14 @@
 #include "cli/command.h"
 #include "cli/shared/batch_flags.h"
+#include "cli/shared/pack_flags.h"
 #include "host/batch/farm/slurm.h"
 #include "host/core/base/error.h"
+#include "host/core/base/files.h"
 #include "host/core/base/frame_range.h"
 #include "host/core/base/installation.h"
 #include "host/core/base/process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <filesystem>
@@ -21,6 +23,7 @@ namespace fs = std::filesystem;
 class Submit : public Command {
     FarmRequest request_;
     SlurmSettings settings_;
+    PackFlags pack_;
     std::string job_folder_;
     bool wait_ = false;
     bool dry_run_ = false;
@@ -36,6 +39,8 @@ class Submit : public Command {
         options.flag("--dry-run", dry_run_, "Print the job; write and submit nothing");
         options.option("--job-folder", "FOLDER", job_folder_, "For snapshots and logs; by default farm/ by the graph");
         flags.declare_engine(options);
+        pack_.declare(options);
+        flags.declare_kernel_packs(options);
         options.rest(settings_.sbatch_options, "Options for sbatch");
     }
 
@@ -53,6 +58,10 @@ class Submit : public Command {
         }
 
         const Snapshot snapshot = make_snapshot(graph, library, new_job_folder());
+        if (!dry_run_ && !find_program("sbatch"))
+            throw Error("cannot submit: Slurm's sbatch is not on the PATH");
+        for (const std::string& pack : kernel_packs(graph, library, snapshot))
+            settings_.render_flags.insert(settings_.render_flags.end(), {"--kernels", pack});
         std::vector<SlurmJob> jobs;
         jobs.reserve(plan.passes.size());
         for (const auto& tasks : plan.passes)
@@ -77,6 +86,12 @@ class Submit : public Command {
         const bool gpu = flags.device == "cuda" || (flags.device == "auto" && asks_for_gpu(settings_.sbatch_options));
         settings_.device = gpu ? DeviceKind::Cuda : DeviceKind::Cpu;
         settings_.program = installed_program("pragmatte");
+        if (pack_.targets.empty())
+            pack_.add_target(gpu ? "cuda" : "cpu");
+        for (const std::string& target : pack_.targets)
+            if (device_of_target(target) != settings_.device)
+                throw UsageError(fmt::format("the job's device is {}, which does not run {}: see --device",
+                                             gpu ? "cuda" : "cpu", target));
         auto& passed = settings_.render_flags;
         if (!request_.overwrite)
             passed.emplace_back("--skip-existing");
@@ -86,6 +101,32 @@ class Submit : public Command {
             passed.insert(passed.end(), {"-m", std::to_string(flags.threads)});
         if (flags.memory > 0)
             passed.insert(passed.end(), {"--memory", std::to_string(flags.memory)});
+    }
+
+    /// The packs that the tasks use: those that were given, or else one that is compiled now, into the job's folder.
+    std::vector<std::string> kernel_packs(const Graph& graph, const Library& library, const Snapshot& snapshot) const
+    {
+        std::vector<std::string> files;
+        for (const auto& given : flags.device_options().packs)
+            files.push_back(absolute_path(given->file()));
+        if (!files.empty())
+            return files;
+        const std::string file = snapshot.folder + "/kernels.pack";
+        if (dry_run_)
+            return {file};
+        // Scripts read the job's number from standard output.
+        fmt::print(stderr, "Compiling the kernels for {}\n", fmt::join(pack_.targets, ", "));
+        KernelPack pack;
+        try {
+            pack = pack_.build(graph, library, request_, flags);
+        } catch (const std::runtime_error& problem) {
+            // The nodes may have the compiler or the files that this machine lacks.
+            print_warning(
+                fmt::format("each task will compile its own kernels, as that failed here: {}", problem.what()));
+            return {};
+        }
+        pack.save(file);
+        return {file};
     }
 
     std::string new_job_folder() const
@@ -101,8 +142,6 @@ class Submit : public Command {
     static std::vector<std::string> submit_all(const Snapshot& snapshot, const std::vector<SlurmJob>& jobs,
                                                const FarmPlan& plan)
     {
-        if (!find_program("sbatch"))
-            throw Error("cannot submit: Slurm's sbatch is not on the PATH");
         save(snapshot);
         std::vector<std::string> ids;
         for (const SlurmJob& job : jobs) {

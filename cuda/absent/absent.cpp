@@ -28,6 +28,11 @@ std::vector<std::string> describe_cuda_devices()
     throw DeviceError(reason);
 }
 
+std::vector<std::string> targets_of_usable_gpus()
+{
+    return {};
+}
+
 std::string cuda_compiler_version()
 {
     throw DeviceError(reason);

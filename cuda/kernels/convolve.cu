@@ -5,7 +5,7 @@ namespace pragmatte::primitives {
 
 /// A thread makes one column of the tile, so that each pixel that it loads serves several rows.
 extern "C" __global__ void __launch_bounds__(direct_tile_width)
-    convolve_directly(const __grid_constant__ DirectArguments arguments)
+    convolve_directly(const __grid_constant__ DirectArguments arguments, const BlockRows piece)
 {
     __shared__ storage::Four<float> weights[widest_direct_kernel][widest_direct_kernel];
     const Box& kernel = arguments.kernel_box;
@@ -17,7 +17,8 @@ extern "C" __global__ void __launch_bounds__(direct_tile_width)
     }
     __syncthreads();
 
-    const Box tile = tile_of(arguments.target.box, direct_tile_width, direct_tile_height, blockIdx.x, blockIdx.y);
+    const Box tile =
+        tile_of(arguments.target.box, direct_tile_width, direct_tile_height, blockIdx.x, piece.first + blockIdx.y);
     const int x = tile.x + threadIdx.x;
     if (x >= tile.r)
         return;

@@ -81,9 +81,10 @@ PRAGMATTE_INLINE void filter_run(const Taps& taps, Input input, Quad (&sums)[fil
 }
 
 extern "C" __global__ void __launch_bounds__(filter_threads, 4)
-    blur(const __grid_constant__ SeparableArguments arguments)
+    blur(const __grid_constant__ SeparableArguments arguments, const BlockRows piece)
 {
-    const Box tile = tile_of(arguments.target.box, arguments.tile_width, filter_rows, blockIdx.x, blockIdx.y);
+    const Box tile =
+        tile_of(arguments.target.box, arguments.tile_width, filter_rows, blockIdx.x, piece.first + blockIdx.y);
     const int columns = arguments.tile_width + 2 * arguments.horizontal.radius;
     const SharedRows rows(columns);
     Quad sums[filter_rows];
@@ -147,9 +148,10 @@ PRAGMATTE_INLINE void shrink_column(const Taps& taps, Column<Codec> column, int 
 }
 
 extern "C" __global__ void __launch_bounds__(filter_threads)
-    shrink(const __grid_constant__ SeparableArguments arguments)
+    shrink(const __grid_constant__ SeparableArguments arguments, const BlockRows piece)
 {
-    const Box tile = tile_of(arguments.target.box, arguments.tile_width, filter_rows, blockIdx.x, blockIdx.y);
+    const Box tile =
+        tile_of(arguments.target.box, arguments.tile_width, filter_rows, blockIdx.x, piece.first + blockIdx.y);
     const Taps& taps = arguments.horizontal;
     const SharedRows rows(filter_threads);
     Quad sums[filter_rows];
@@ -184,9 +186,11 @@ PRAGMATTE_INLINE Quad weighted_sum(const float* weights, const Quad (&values)[4]
     return sum;
 }
 
-extern "C" __global__ void __launch_bounds__(filter_threads) enlarge(const __grid_constant__ EnlargeArguments arguments)
+extern "C" __global__ void __launch_bounds__(filter_threads)
+    enlarge(const __grid_constant__ EnlargeArguments arguments, const BlockRows piece)
 {
-    const Box tile = tile_of(arguments.target.box, filter_threads, arguments.tile_height, blockIdx.x, blockIdx.y);
+    const Box tile =
+        tile_of(arguments.target.box, filter_threads, arguments.tile_height, blockIdx.x, piece.first + blockIdx.y);
     const int x = tile.x + threadIdx.x;
     if (x >= tile.r)
         return;

@@ -37,6 +37,16 @@ PRAGMATTE_INLINE float4 decode_words(const storage::Four<unsigned>& words, Pixel
     });
 }
 
+/// For a kernel that is built before the wiring is known. It is 0 outside the box.
+static __device__ __noinline__ float read_channel(const Storage& from, PixelType type, int components, int component,
+                                                  int x, int y)
+{
+    if (!from.box.contains(x, y))
+        return 0.0f;
+    const float4 pixel = load_pixel(from.pixels, from.index(x, y), type, components);
+    return component == 0 ? pixel.x : component == 1 ? pixel.y : component == 2 ? pixel.z : pixel.w;
+}
+
 template <int tile_width, int tile_height, int count>
 struct PixelsOfTile {
     using Values = float4[count];
@@ -53,9 +63,9 @@ struct PixelsOfTile {
     /// Whether all conditions are known to be false.
     bool is_short;
 
-    PRAGMATTE_INLINE PixelsOfTile(const Box& region, bool short_entry)
-        : x(region.x + blockIdx.x * tile_width + threadIdx.x), y(region.y + blockIdx.y * tile_height + threadIdx.y),
-          is_short(short_entry)
+    PRAGMATTE_INLINE PixelsOfTile(const Box& region, int first_block_row, bool short_entry)
+        : x(region.x + blockIdx.x * tile_width + threadIdx.x),
+          y(region.y + (first_block_row + blockIdx.y) * tile_height + threadIdx.y), is_short(short_entry)
     {
     }
 
@@ -143,9 +153,10 @@ struct PixelsOfTile {
 } // namespace pragmatte
 
 #define PRAGMATTE_ENTRY(name, region, blocks, is_short)                                                                \
-    extern "C" __global__ void __launch_bounds__(Pixels::threads, blocks) name(const __grid_constant__ Arguments a)    \
+    extern "C" __global__ void __launch_bounds__(Pixels::threads, blocks)                                              \
+        name(const __grid_constant__ Arguments a, const BlockRows rows)                                                \
     {                                                                                                                  \
-        const Pixels pixels(region, is_short);                                                                         \
+        const Pixels pixels(region, rows.first, is_short);                                                             \
         if (pixels.x < region.r && pixels.y < region.t)                                                                \
             compute_pixels(pixels, a);                                                                                 \
     }

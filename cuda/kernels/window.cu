@@ -5,10 +5,10 @@ namespace pragmatte::primitives {
 
 /// A thread loads one column of the tile and its margin, reduces it in shared memory, and then reduces along the rows.
 extern "C" __global__ void __launch_bounds__(filter_threads)
-    reduce_pixels(const __grid_constant__ ShortWindowArguments windows)
+    reduce_pixels(const __grid_constant__ ShortWindowArguments windows, const BlockRows piece)
 {
     __shared__ storage::Four<float> rows[filter_rows + 2 * short_window_reach][filter_threads];
-    const Box tile = tile_of(windows.target.box, windows.tile_width, filter_rows, blockIdx.x, blockIdx.y);
+    const Box tile = tile_of(windows.target.box, windows.tile_width, filter_rows, blockIdx.x, piece.first + blockIdx.y);
     const int reach_x = reach_of(windows.horizontal);
     const int reach_y = reach_of(windows.vertical);
     const int column = threadIdx.x;
@@ -49,10 +49,10 @@ PRAGMATTE_INLINE void slide_thread(const SlideArguments& slide, int line, int se
                  [&](auto reducer) { slide_segment(slide, reducer, Lines<Codec, Quad, 1>(slide, line, 1), segment); });
 }
 
-extern "C" __global__ void slide_rows(const __grid_constant__ SlideArguments slide)
+extern "C" __global__ void slide_rows(const __grid_constant__ SlideArguments slide, const BlockRows piece)
 {
     const int segment = blockIdx.x * blockDim.x + threadIdx.x;
-    const int y = slide.target.box.y + blockIdx.y * blockDim.y + threadIdx.y;
+    const int y = slide.target.box.y + (piece.first + blockIdx.y) * blockDim.y + threadIdx.y;
     if (segment < slide.segments && y < slide.target.box.t)
         storage::with_codec(slide.source.type, [&]<class Codec>(Codec) { slide_thread<Codec>(slide, y, segment); });
 }
@@ -86,11 +86,11 @@ extern "C" __global__ void slide_shared_rows(const __grid_constant__ SlideArgume
         store_bits(address_of(slide.target, x, tile.y), load<Floats>(shared_row + (x - tile.x)));
 }
 
-extern "C" __global__ void slide_columns(const __grid_constant__ SlideArguments slide)
+extern "C" __global__ void slide_columns(const __grid_constant__ SlideArguments slide, const BlockRows piece)
 {
     const int x = slide.target.box.x + blockIdx.x * blockDim.x + threadIdx.x;
     if (x < slide.target.box.r)
-        slide_thread<Floats>(slide, x, blockIdx.y);
+        slide_thread<Floats>(slide, x, piece.first + blockIdx.y);
 }
 
 } // namespace pragmatte::primitives

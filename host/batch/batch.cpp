@@ -1,6 +1,7 @@
 #include "host/batch/batch.h"
 
 #include "host/batch/frame_job.h"
+#include "host/batch/precompile.h"
 #include "host/core/base/error.h"
 #include "host/core/base/frame_range.h"
 #include "host/graph/expansion.h"
@@ -28,6 +29,7 @@ void render_pass(PassContext pass)
     for (const ScheduledWrite& write : pass.writes)
         if (is_movie_path(write.file.text()))
             pass.movies[write.node];
+    precompile(pass.graph, pass.writes, pass.renderer.device(), pass.options);
     const std::vector<int> frames = frames_of(pass.writes);
     auto next = frames.begin();
     run_frames(pass.renderer, [&]() -> std::unique_ptr<PipelinedFrame> {
@@ -69,7 +71,8 @@ BatchResult result_of(const std::map<int, Outcome>& outcomes)
 
 BatchResult render_batch(const Graph& graph, const Library& library, Renderer& renderer, const BatchOptions& options)
 {
-    const Expansion expanded(graph, library);
+    const auto prepared = std::make_shared<const PreparedGraph>(graph, library);
+    const Expansion& expanded = prepared->expansion();
     const std::vector<int> frames = options.frames.empty() ? read_project(graph).frames() : in_order(options.frames);
     const std::vector<BatchPass> passes = schedule_writes(expanded.graph(), expanded.library(), options.writes, frames);
     int done = 0;
@@ -101,7 +104,7 @@ BatchResult render_batch(const Graph& graph, const Library& library, Renderer& r
     };
     for (const BatchPass& pass : passes) {
         if (!any_failed)
-            render_pass({expanded.graph(), expanded.library(), renderer, options, pass, conclusion});
+            render_pass({prepared, renderer, options, pass, conclusion});
         else if (!options.keep_going)
             break;
         else

@@ -20,7 +20,7 @@ bool is_computed_whole(const Stage& stage)
 } // namespace
 
 FrameJob::FrameJob(PassContext& pass, int frame)
-    : pass_(pass), evaluator_(pass.graph, pass.library), stages_(evaluator_.stages()), report_{frame}
+    : pass_(pass), evaluator_(pass.graph), stages_(evaluator_.stages()), report_{frame}
 {
     for (const ScheduledWrite& write : pass.writes)
         if (std::binary_search(write.frames.begin(), write.frames.end(), frame))

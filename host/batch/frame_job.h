@@ -26,8 +26,7 @@ using Conclusion = std::function<bool(FrameReport)>;
 
 /// What the frames of one pass share.
 struct PassContext {
-    const Graph& graph;
-    const Library& library;
+    std::shared_ptr<const PreparedGraph> graph;
     Renderer& renderer;
     const BatchOptions& options;
     const BatchPass& writes;

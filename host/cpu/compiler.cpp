@@ -77,10 +77,12 @@ Words flags_of(const std::string& compiler)
     // A bundle's compiler uses the linker beside it, whatever the PATH has.
     if (compiler == private_path("bin/clang++"))
         return {};
-    // lld comes with clang; `ld` is in a package of its own.
     if (is_clang(compiler)) {
-        const auto lld = find_program("ld.lld");
-        return lld ? Words{"--ld-path=" + *lld} : Words{};
+        // A bundle has its own `ld`, and a machine without binutils may have lld.
+        for (const char* name : {"ld", "ld.lld"})
+            if (const auto linker = find_program(name))
+                return {"--ld-path=" + *linker};
+        return {};
     }
     Words flags{"-fno-gnu-unique", "-fdiagnostics-column-unit=byte"};
     // Each of these passes turns an operator's conditions into something that g++'s vectoriser then refuses.
@@ -194,8 +196,12 @@ Toolchain cpu_toolchain()
     Words targets = cpu_targets();
     targets.erase(targets.begin(), targets.begin() + targets_beyond_this_machine());
     const auto recipe = [](FloatMode mode) { return fmt::format("{}", fmt::join(common_flags(mode), " ")); };
-    return {targets, recipe, obstacle, build,
-            [](const std::string& binary) { return std::make_shared<CpuModule>(binary); }};
+    return {targets,
+            recipe,
+            obstacle,
+            build,
+            [](const std::string& binary) { return std::make_shared<CpuModule>(binary); },
+            !environment("PRAGMATTE_CXX")};
 }
 
 } // namespace pragmatte

@@ -17,6 +17,11 @@ struct Box {
     PRAGMATTE_INLINE bool contains(int i, int j) const { return has_column(i) && has_row(j); }
 };
 
+/// The rows of blocks [first, end) that one piece of a split CUDA launch covers.
+struct BlockRows {
+    int first, end;
+};
+
 enum class PixelType : int { Float, Half, Uint8, Uint16 };
 
 /// The host's Raster: interleaved components, in rows without padding, the bottom row first.

@@ -120,7 +120,8 @@ TEST_F(OnSlurm, a_job_renders_its_snapshot_and_a_second_one_only_the_frames_that
         mv kept.pmat comp.pmat; make 2
         "$0" submit comp.pmat --wait; echo "status $?")sh");
 
-    EXPECT_THAT(result.output, HasSubstr("status 1\nSubmitted job 1 with 3 tasks\n")) << result.errors;
+    EXPECT_THAT(result.output, testing::AllOf(HasSubstr("status 1\n"), HasSubstr("\nSubmitted job 1 with 3 tasks\n")))
+        << result.errors;
     EXPECT_THAT(result.output, HasSubstr("Error: node \"out\": frames 2 failed"));
     EXPECT_THAT(result.output, testing::EndsWith("Files rendered: 1\nstatus 0\n"));
     EXPECT_EQ(red_of(shot("take 1/out.-001.exr")), 9);
@@ -133,7 +134,10 @@ TEST_F(OnSlurm, a_job_renders_its_snapshot_and_a_second_one_only_the_frames_that
 TEST_F(OnSlurm, a_movie_waits_for_the_frames_that_it_reads)
 {
     write_file(shot("comp.pmat"), two_passes);
-    const ProcessResult result = run(R"("$0" submit comp.pmat --chunk 4 --wait && "$0" submit comp.pmat &&
+    // The tasks get no compiler and an empty cache.
+    const ProcessResult result = run(R"("$0" submit comp.pmat --chunk 4 --wait -- \
+            --export=PATH,PRAGMATTE_CXX=/bin/false,PRAGMATTE_CACHE=/nowhere &&
+        "$0" submit comp.pmat &&
         ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 cut.mov)");
     EXPECT_TRUE(succeeded(result));
     EXPECT_THAT(result.output, HasSubstr("Files rendered: 8\n"));

@@ -53,11 +53,16 @@ KernelCache::KernelCache(const std::optional<std::string>& folder, std::uintmax_
         folder_ = own;
 }
 
+bool KernelCache::contains(const Hash& key) const
+{
+    return !folder_.empty() && access((folder_ + "/" + key.hex()).c_str(), R_OK) == 0;
+}
+
 std::optional<std::string> KernelCache::find(const Hash& key) const
 {
-    const std::string path = folder_ + "/" + key.hex();
-    if (folder_.empty() || access(path.c_str(), R_OK) != 0)
+    if (!contains(key))
         return std::nullopt;
+    const std::string path = folder_ + "/" + key.hex();
     try {
         const std::string entry = read_file(path);
         std::string binary = entry.substr(std::min(entry.size(), checksum_size));

@@ -19,6 +19,8 @@ public:
     explicit KernelCache(const std::optional<std::string>& folder = cache_folder(),
                          std::uintmax_t most_bytes = std::uintmax_t{512} << 20);
 
+    /// Without reading it, so it may still prove damaged.
+    bool contains(const Hash& key) const;
     std::optional<std::string> find(const Hash& key) const;
     /// Past the size cap, the entries that were used longest ago go.
     void store(const Hash& key, std::string_view binary) const;

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <sstream>
 
 namespace pragmatte {
@@ -29,6 +30,18 @@ std::string_view take_line(std::string_view& text)
 }
 
 } // namespace
+
+std::string prebuilt_pack_file(const std::string& target)
+{
+    return resource_path("kernels/" + target + ".pack");
+}
+
+bool is_kernel_pack(const std::string& file)
+{
+    std::string start(signature.size(), '\0');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == signature;
+}
 
 KernelPack::KernelPack(const std::string& file) : file_(file)
 {

@@ -38,4 +38,10 @@ private:
     std::map<std::string, std::map<std::string, std::string>> binaries_;
 };
 
+/// Where the installation keeps the kernels of the built-in operators for a target. It need not be there.
+std::string prebuilt_pack_file(const std::string& target);
+
+/// Whether a file starts as a pack does, sound or not.
+bool is_kernel_pack(const std::string& file);
+
 } // namespace pragmatte

@@ -1,5 +1,7 @@
 #include "host/core/device/module_cache.h"
 
+#include "host/core/base/files.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -59,10 +61,13 @@ std::shared_ptr<Module> ModuleCache::load(const Program& program)
 
 bool ModuleCache::is_loaded(const Program& program) const
 {
-    const std::lock_guard lock(mutex_);
-    const auto found = entries_.find(program.key);
-    return found != entries_.end() &&
-           found->second.module.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    {
+        const std::lock_guard lock(mutex_);
+        if (const auto found = entries_.find(program.key); found != entries_.end())
+            return found->second.module.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+    const KernelSource source(program, toolchain_);
+    return disk_.contains(source.key(toolchain_.targets.front())) || find_in_packs(source);
 }
 
 std::shared_ptr<Module> ModuleCache::build(const Program& program)
@@ -70,24 +75,46 @@ std::shared_ptr<Module> ModuleCache::build(const Program& program)
     const KernelSource source(program, toolchain_);
     if (const auto packed = find_in_packs(source))
         return toolchain_.open(*packed);
-    const Binary binary = source.find_or_compile(disk_);
-    compiled_ += !binary.was_cached;
-    return toolchain_.open(binary.bytes);
-}
-
-std::optional<std::string> ModuleCache::find_in_packs(const KernelSource& source)
-{
-    for (const std::string& target : toolchain_.targets)
-        for (const auto& pack : options_.packs)
-            if (auto binary = pack->find(target, source.key(target)))
-                return binary;
     std::call_once(warned_of_stale_packs_, [this] {
         for (const auto& pack : options_.packs)
             options_.warn(fmt::format("the kernel pack \"{}\" is out of date: it lacks a kernel, so it was made for "
                                       "other frames or flags, or before the graph, an operator or Pragmatte changed",
                                       pack->file()));
     });
-    return std::nullopt;
+    const Binary binary = source.find_or_compile(disk_);
+    compiled_ += !binary.was_cached;
+    return toolchain_.open(binary.bytes);
+}
+
+std::optional<std::string> ModuleCache::find_in_packs(const KernelSource& source) const
+{
+    const auto find_in = [&](const KernelPack& pack) -> std::optional<std::string> {
+        for (const std::string& target : toolchain_.targets)
+            if (auto binary = pack.find(target, source.key(target)))
+                return binary;
+        return std::nullopt;
+    };
+    for (const auto& pack : options_.packs)
+        if (auto binary = find_in(*pack))
+            return binary;
+    return find_in(prebuilt());
+}
+
+/// The best that the installation has for this device; empty if it has none.
+const KernelPack& ModuleCache::prebuilt() const
+{
+    std::call_once(read_prebuilt_, [this] {
+        const auto target = std::ranges::find_if(toolchain_.targets, file_exists, prebuilt_pack_file);
+        try {
+            if (toolchain_.takes_prebuilt && target != toolchain_.targets.end())
+                prebuilt_ = KernelPack(prebuilt_pack_file(*target));
+        } catch (const Error&) {
+            options_.warn(fmt::format("\"{}\" cannot be used, so the built-in operators are compiled here: "
+                                      "pragmatte op prebuild makes it again",
+                                      prebuilt_pack_file(*target)));
+        }
+    });
+    return prebuilt_;
 }
 
 void ModuleCache::forget_oldest()

@@ -22,6 +22,7 @@ public:
     ModuleCache(Toolchain toolchain, DeviceOptions options);
 
     std::shared_ptr<Module> load(const Program& program);
+    /// Whether `load` would need no compiler, nor wait for one.
     bool is_loaded(const Program& program) const;
     std::int64_t compiled() const { return compiled_; }
 
@@ -32,13 +33,16 @@ private:
     };
 
     std::shared_ptr<Module> build(const Program& program);
-    std::optional<std::string> find_in_packs(const KernelSource& source);
+    std::optional<std::string> find_in_packs(const KernelSource& source) const;
+    const KernelPack& prebuilt() const;
     void forget_oldest();
 
     Toolchain toolchain_;
     DeviceOptions options_;
     KernelCache disk_;
     std::once_flag warned_of_stale_packs_;
+    mutable std::once_flag read_prebuilt_;
+    mutable KernelPack prebuilt_;
     mutable std::mutex mutex_;
     std::map<Hash, Entry> entries_;
     std::uint64_t clock_ = 0;

@@ -27,6 +27,15 @@ public:
     virtual ~Module() = default;
 };
 
+/// How a CUDA entry lets its launch be cut into pieces. For that it takes a second argument, `BlockRows`.
+enum class Splitting {
+    None,
+    /// The grid has only the piece's rows, and the entry adds the first of them to `blockIdx.y`.
+    Offset,
+    /// The grid is whole, and the blocks of other rows return at once.
+    Mask,
+};
+
 /// On CUDA an entry is `extern "C" __global__ void name(const Arguments)`. On the CPU it is
 /// `extern "C" void name(const Arguments*, int block_x, int block_y)`, called once for each block, in parallel.
 struct Launch {
@@ -36,6 +45,7 @@ struct Launch {
     std::size_t shared_bytes = 0;
     /// If set, the CPU gives up between blocks, and throws Cancelled.
     const Cancellation* cancellation = nullptr;
+    Splitting splitting = Splitting::None;
 };
 
 /// A place in a queue, which is reached when all the work before it is done.

@@ -23,6 +23,8 @@ struct Toolchain {
     /// Throws Error with the compiler's log if the source is at fault, and DeviceError if the compiler is.
     std::function<std::string(const std::string& source, FloatMode, const std::string& target)> compile;
     std::function<std::shared_ptr<Module>(const std::string& binary)> open;
+    /// False where the user has chosen a compiler, which then builds the built-in operators' kernels too.
+    bool takes_prebuilt = true;
 };
 
 struct Binary {

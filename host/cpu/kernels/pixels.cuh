@@ -1,9 +1,8 @@
-// A fused kernel on the CPU. Each stage is a loop of its own over a planar span that stays in the first-level cache:
-// short loops vectorise and compile quickly, a box or `mix` is tested once for the span, and an operator that cannot
-// vectorise does not hold back its neighbours.
+// An operator's loop on the CPU. Each stage of a fused kernel is a loop of its own over a planar span that stays in the
+// first-level cache: short loops vectorise and compile quickly, a box or `mix` is tested once for the span, and an
+// operator that cannot vectorise does not hold back its neighbours.
 #pragma once
 
-#include "host/cpu/kernels/interleave.cuh"
 #include "host/engine/codegen/kernels/glue.cuh"
 
 // A pixel reads only its own place in any span, so the iterations are independent.
@@ -36,34 +35,7 @@ struct alignas(64) Span {
         z[i] = value.z;
         w[i] = value.w;
     }
-
-    PRAGMATTE_INLINE simd::Planes planes(int i) const
-    {
-        return {vector(x + i), vector(y + i), vector(z + i), vector(w + i)};
-    }
-
-    PRAGMATTE_INLINE void set(int i, const simd::Planes& planes)
-    {
-        *reinterpret_cast<simd::Floats*>(x + i) = planes.x;
-        *reinterpret_cast<simd::Floats*>(y + i) = planes.y;
-        *reinterpret_cast<simd::Floats*>(z + i) = planes.z;
-        *reinterpret_cast<simd::Floats*>(w + i) = planes.w;
-    }
-
-private:
-    static PRAGMATTE_INLINE simd::Floats vector(const float* first)
-    {
-        return *reinterpret_cast<const simd::Floats*>(first);
-    }
 };
-
-/// Static, so that clang sees that the span's address is not kept. Otherwise a loop that writes the span could not
-/// vectorise reads of tables and images.
-static __attribute__((noinline)) void clear(Span& values, int begin, int end)
-{
-    for (int i = begin; i < end; ++i)
-        values.set(i, float4(0.0f));
-}
 
 template <bool value>
 struct Outcome {
@@ -72,31 +44,20 @@ struct Outcome {
 
 /// `count` pixels of a row, from (x, y).
 struct SpanOfRow {
-    using Values = Span;
+    struct Range {
+        int begin, end;
+    };
 
     int x, y, count;
 
-    struct Fetched {
-        const Storage& from;
-        PixelType type;
-        int components;
-    };
+    PRAGMATTE_INLINE int padded_count() const { return padded(count); }
 
-    PRAGMATTE_INLINE Fetched fetch(const Storage& from, PixelType type, int components) const
+    /// The pixels of the span that lie in a box.
+    PRAGMATTE_INLINE Range within(const Box& box) const
     {
-        return {from, type, components};
+        const Range range{scalar::max(box.x - x, 0), scalar::min(box.r - x, count)};
+        return box.has_row(y) && range.begin < range.end ? range : Range{0, 0};
     }
-
-    PRAGMATTE_INLINE void load(Span& values, const Fetched& fetched) const
-    {
-        storage::with_codec(fetched.type, [&]<class Codec>(Codec) {
-            fetched.components == 1 ? load<Codec::type, 1>(values, fetched.from)
-                                    : load<Codec::type, 4>(values, fetched.from);
-        });
-    }
-
-    /// `compute` makes that test itself, for every function.
-    PRAGMATTE_INLINE bool touch(const Box&) const { return true; }
 
     /// A vectorised loop takes both sides of a branch, so each outcome gets a loop of its own.
     template <class Work>
@@ -131,47 +92,18 @@ struct SpanOfRow {
         });
     }
 
-    __attribute__((noinline)) void clip(Span& values, const Box& box) const
-    {
-        const auto [begin, end] = within(box);
-        clear_around(values, begin, end);
-    }
-
-    template <class Arguments, class Function>
-    __attribute__((noinline, flatten)) void update(Span& values, const Arguments& __restrict a, Function function) const
+    template <class Function>
+    PRAGMATTE_INLINE void update(Span& values, Function function) const
     {
         // The function reads what is written, which a compiler's own test for overlap would take for a hazard.
-        const int left = x, row = y, total = padded(count);
+        const int total = padded(count);
         PRAGMATTE_IN_PLACE_LOOP
         for (int i = 0; i < total; ++i)
-            values.set(i, function(i, left + i, row, a));
-    }
-
-    PRAGMATTE_INLINE void store(const Storage& to, const Span& values, PixelType type, int components) const
-    {
-        void* const pixels = to.pixels;
-        const long long first = to.index(x, y);
-        const int end = count;
-        int i = 0;
-        for (; i + simd::lanes <= end; i += simd::lanes)
-            simd::store_pixels(pixels, first + i, values.planes(i), type, components);
-        PRAGMATTE_SCALAR_LOOP
-        for (; i < end; ++i)
-            store_pixel(pixels, first + i, values[i], type, components);
+            values.set(i, function(i));
     }
 
 private:
-    struct Range {
-        int begin, end;
-    };
-
     static PRAGMATTE_INLINE int padded(int end) { return (end + Span::granule - 1) & -Span::granule; }
-
-    PRAGMATTE_INLINE Range within(const Box& box) const
-    {
-        const Range range{scalar::max(box.x - x, 0), scalar::min(box.r - x, count)};
-        return box.has_row(y) && range.begin < range.end ? range : Range{0, 0};
-    }
 
     template <class Work>
     PRAGMATTE_INLINE void for_pixels(const Box& box, Work work) const
@@ -183,58 +115,10 @@ private:
         for (int i = 0; i < total; ++i)
             work(first + i, left + first + i, row);
     }
-
-    PRAGMATTE_INLINE void clear_around(Span& values, int begin, int end) const
-    {
-        if (begin > 0)
-            clear(values, 0, begin);
-        if (end < padded(count))
-            clear(values, end, padded(count));
-    }
-
-    template <PixelType type, int components>
-    __attribute__((noinline)) void load(Span& __restrict values, const Storage& from) const
-    {
-        const auto [begin, end] = within(from.box);
-        const long long first = from.index(x, y);
-        int i = begin;
-        constexpr int pixel_bytes = components * sizeof(typename storage::Codec<type>::Stored);
-        for (; i + simd::lanes <= end; i += simd::lanes) {
-            values.set(i, simd::load_pixels(from.pixels, first + i, type, components));
-            // The next span arrives while this one is computed; the hardware does not look that far ahead. It goes to
-            // the second-level cache, as the spans fill the first.
-            const char* next = static_cast<const char*>(from.pixels) + (first + i + Span::length) * pixel_bytes;
-            PRAGMATTE_UNROLL
-            for (int line = 0; line < simd::lanes * pixel_bytes; line += 64)
-                __builtin_prefetch(next + line, 0, 2);
-        }
-        PRAGMATTE_SCALAR_LOOP
-        for (; i < end; ++i)
-            values.set(i, load_pixel(from.pixels, first + i, type, components));
-        clear_around(values, begin, end);
-    }
-};
-
-template <int tile_width, int tile_height, int>
-struct PixelsOfTile : SpanOfRow {
-    template <class Work>
-    static PRAGMATTE_INLINE void for_each_span(const Box& region, int block_x, int block_y, Work work)
-    {
-        const int left = region.x + block_x * tile_width;
-        const int bottom = region.y + block_y * tile_height;
-        const int right = scalar::min(left + tile_width, region.r);
-        const int top = scalar::min(bottom + tile_height, region.t);
-        for (int j = bottom; j < top; ++j)
-            for (int i = left; i < right; i += Span::length)
-                work(PixelsOfTile{{i, j, scalar::min(right - i, Span::length)}});
-    }
 };
 
 } // namespace pragmatte
 
-#define PRAGMATTE_FUSED_ENTRY(region)                                                                                  \
-    extern "C" void fused(const Arguments* arguments, int block_x, int block_y)                                        \
-    {                                                                                                                  \
-        const Arguments& a = *arguments;                                                                               \
-        Pixels::for_each_span(region, block_x, block_y, [&](const Pixels& pixels) { compute_pixels(pixels, a); });     \
-    }
+/// Opens the entry of an operator's loop, which spans.cu calls. It returns the size of its arguments.
+#define PRAGMATTE_SPAN_LOOP(name)                                                                                      \
+    extern "C" int name(const SpanOfRow& pixels, const Span* spans, Span& result, const Arguments& a)

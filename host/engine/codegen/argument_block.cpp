@@ -30,12 +30,18 @@ std::size_t round_up(std::size_t size, std::size_t alignment)
 
 } // namespace
 
+void ArgumentBlock::append(std::span<const std::byte> bytes, std::size_t alignment)
+{
+    bytes_.resize(round_up(bytes_.size(), alignment));
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+}
+
 template <class T>
 std::string ArgumentBlock::add_field(std::string_view type, std::span<const T> values)
 {
-    bytes_.resize(round_up(bytes_.size(), alignof(T)));
-    const auto bytes = std::as_bytes(values);
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    append(std::as_bytes(values), alignof(T));
+    if (naming_ == Naming::Unnamed)
+        return {};
     fields_ += fmt::format("    {} _{};\n", type, field_count_);
     return fmt::format("a._{}", field_count_++);
 }
@@ -75,6 +81,12 @@ std::string ArgumentBlock::add_storage(StageId stage)
     return name;
 }
 
+void ArgumentBlock::add_entry(std::size_t number)
+{
+    add_pointer(nullptr);
+    entry_bindings_.push_back({number, bytes_.size() - sizeof(void*)});
+}
+
 std::string ArgumentBlock::add_choice(int value)
 {
     return specialization_ == Specialization::Generic ? add(value) : std::to_string(value);
@@ -94,13 +106,24 @@ std::string ArgumentBlock::add_numbers(const NumberOperand& operand)
         const int value = operand.type == ValueType::Bool ? number != 0 : to_integer(number);
         return operand.compiled_in ? add_choice(value) : add(value);
     }
-    const std::vector<float> floats(operand.numbers.begin(), operand.numbers.end());
-    if (operand.type == ValueType::FloatArray)
+    if (operand.type == ValueType::FloatArray) {
+        const std::vector<float> floats(operand.numbers.begin(), operand.numbers.end());
         return add_field<float>(fmt::format("glue::Floats<{}>", floats.size()), floats) + ".copy()";
-    return add_field<float>(floats.size() == 1 ? "float" : fmt::format("float{}", floats.size()), floats);
+    }
+    constexpr std::array names{"float", "float2", "float3", "float4"};
+    const std::string_view name = names.at(operand.numbers.size() - 1);
+    std::array<float, 4> floats{};
+    std::ranges::transform(operand.numbers, floats.begin(), [](double number) { return static_cast<float>(number); });
+    return add_field<float>(name, std::span(floats).first(operand.numbers.size()));
 }
 
 std::string ArgumentBlock::add_operand(const Operand& operand, const StageGraph& stages)
+{
+    const auto* image = std::get_if<ImageOperand>(&operand);
+    return add_operand(operand, image ? stages[image->stage].type : PixelType::Float);
+}
+
+std::string ArgumentBlock::add_operand(const Operand& operand, PixelType image_type)
 {
     // Each field is added in a statement of its own, as the order of a call's arguments is up to the compiler.
     if (const auto* image = std::get_if<ImageOperand>(&operand)) {
@@ -108,7 +131,7 @@ std::string ArgumentBlock::add_operand(const Operand& operand, const StageGraph&
         text += ", " + add(image->box);
         text += ", " + add(image->edges.limits(image->box));
         text += ", " + add_format(image->format);
-        return text + "}, " + add_choice(stages[image->stage].type) + ")";
+        return text + "}, " + add_choice(image_type) + ")";
     }
     if (const auto* pixel = std::get_if<PixelOperand>(&operand)) {
         const std::string format = add_format(pixel->format);
@@ -126,7 +149,8 @@ std::string ArgumentBlock::declaration() const
     return fmt::format("struct alignas(8) Arguments {{\n{}}};\n", fields_);
 }
 
-std::vector<std::byte> ArgumentBlock::bind(const std::function<RasterArgument(StageId)>& raster) const
+std::vector<std::byte> ArgumentBlock::bind(const std::function<RasterArgument(StageId)>& raster,
+                                           std::span<void* const> entries) const
 {
     std::vector<std::byte> bytes = bytes_;
     bytes.resize(round_up(bytes.size(), 8));
@@ -134,6 +158,8 @@ std::vector<std::byte> ArgumentBlock::bind(const std::function<RasterArgument(St
         const RasterArgument argument = raster(binding.stage);
         std::memcpy(bytes.data() + binding.offset, &argument, sizeof argument);
     }
+    for (const EntryBinding& binding : entry_bindings_)
+        std::memcpy(bytes.data() + binding.offset, static_cast<const void*>(&entries[binding.number]), sizeof(void*));
     return bytes;
 }
 

@@ -5,6 +5,7 @@
 #include "host/core/device/raster.h"
 #include "host/engine/stage/stage.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -16,12 +17,20 @@ namespace pragmatte {
 /// Whether menus, toggles and pixel types are part of the source, or arguments, so that one kernel serves them all.
 enum class Specialization { Compiled, Generic };
 
+/// An unnamed block only collects bytes, which is much quicker: it has no declaration, and its expressions mean
+/// nothing.
+enum class Naming { Named, Unnamed };
+
 /// Each `add` returns an expression for the value, in which the struct is `a`.
 class ArgumentBlock {
 public:
-    explicit ArgumentBlock(Specialization specialization = Specialization::Compiled) : specialization_(specialization)
+    explicit ArgumentBlock(Specialization specialization = Specialization::Compiled, Naming naming = Naming::Named)
+        : specialization_(specialization), naming_(naming)
     {
     }
+
+    /// For what is added from now on.
+    void specialize(Specialization specialization) { specialization_ = specialization; }
 
     std::string add(int value);
     std::string add(double value);
@@ -37,11 +46,31 @@ public:
 
     /// Any operand but a Pack. The expression for a Pixel reads `x` and `y`.
     std::string add_operand(const Operand& operand, const StageGraph& stages);
+    std::string add_operand(const Operand& operand, PixelType image_type);
+
+    /// For an unnamed block: a struct that the kernel declares too, at a multiple of 8 bytes. With a stage, it starts
+    /// with a `Storage` for `bind` to fill in.
+    template <class Record>
+    void add_record(const Record& record, StageId stage = no_stage)
+    {
+        static_assert(alignof(Record) == 8);
+        append(std::as_bytes(std::span(&record, 1)), alignof(Record));
+        if (stage != no_stage)
+            bindings_.push_back({stage, bytes_.size() - sizeof record});
+    }
+    template <class Record>
+    void replace_first_record(const Record& record)
+    {
+        std::ranges::copy(std::as_bytes(std::span(&record, 1)), bytes_.begin());
+    }
+    /// For an unnamed block: a pointer, which is that one of the `entries` that `bind` gets.
+    void add_entry(std::size_t number);
 
     /// `struct Arguments { ... };`
     std::string declaration() const;
     /// The bytes, with each Storage set to its stage's raster.
-    std::vector<std::byte> bind(const std::function<RasterArgument(StageId)>& raster) const;
+    std::vector<std::byte> bind(const std::function<RasterArgument(StageId)>& raster,
+                                std::span<void* const> entries = {}) const;
 
 private:
     struct Binding {
@@ -49,16 +78,24 @@ private:
         std::size_t offset;
     };
 
+    struct EntryBinding {
+        std::size_t number;
+        std::size_t offset;
+    };
+
+    void append(std::span<const std::byte> bytes, std::size_t alignment);
     template <class T>
     std::string add_field(std::string_view type, std::span<const T> values);
     std::string add_format(const Format& format);
     std::string add_numbers(const NumberOperand& operand);
 
     Specialization specialization_;
+    Naming naming_;
     int field_count_ = 0;
     std::string fields_;
     std::vector<std::byte> bytes_;
     std::vector<Binding> bindings_;
+    std::vector<EntryBinding> entry_bindings_;
 };
 
 } // namespace pragmatte

@@ -1,326 +1,47 @@
 #include "host/engine/codegen/fused_kernel.h"
 
-#include "host/engine/codegen/program_builder.h"
-#include "host/engine/stage/dependencies.h"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <map>
-#include <utility>
+#include "host/cpu/cpu_module.h"
+#include "host/engine/codegen/kernel_writers.h"
 
 namespace pragmatte {
-namespace {
 
-/// The pixels of one block, and how its threads are laid out.
-struct Tile {
-    int width;
-    int height;
-    std::array<int, 2> threads{1, 1};
-    int pixels_per_thread = 1;
-};
-
-/// Long rows stream best. A kernel that samples wants a compact tile, whose reads stay in the cache at any rotation.
-Tile choose_tile(DeviceKind device, bool samples)
+std::vector<Program> FusedKernel::programs() const
 {
-    if (device == DeviceKind::Cpu)
-        return samples ? Tile{256, 16} : Tile{4096, 2};
-    return samples ? Tile{16, 16, {16, 16}} : Tile{256, 2, {128, 2}, 2};
+    std::vector<Program> all = loops;
+    all.push_back(program);
+    return all;
 }
 
-/// The stage that a call reads at its pixel only to blend with, which mostly it does not do.
-StageId only_blended_with(const Call& call)
+void FusedKernel::launch(Queue& queue, const std::function<RasterArgument(StageId)>& raster,
+                         const Cancellation* cancellation) const
 {
-    const auto& blend = call.blend;
-    if (!blend || std::ranges::count(blend->chosen, false) > 0 || blend->original != pack_of(blend->original[0].stage))
-        return no_stage;
-    const StageId original = blend->original[0].stage;
-    const auto is_of_original = [&](const Channel& channel) { return channel.stage == original; };
-    for (const Operand& operand : call.operands)
-        if (const Pack* pack = std::get_if<Pack>(&operand); pack && std::ranges::any_of(*pack, is_of_original))
-            return no_stage;
-    for (const auto& channel : {blend->mask, blend->premultiply_by})
-        if (channel && is_of_original(*channel))
-            return no_stage;
-    return original;
+    std::vector<std::shared_ptr<Module>> modules;
+    std::vector<void*> entries;
+    for (const Program& loop : loops) {
+        // A dry run's modules have no code.
+        const auto* module = dynamic_cast<const CpuModule*>(modules.emplace_back(queue.device().load(loop)).get());
+        entries.push_back(module ? reinterpret_cast<void*>(module->entry("loop")) : nullptr);
+    }
+    Launch launch = shape;
+    launch.cancellation = cancellation;
+    queue.launch(*queue.device().load(program), launch, arguments.bind(raster, entries));
 }
-
-/// Of one call. Each doubles its loops on the CPU.
-constexpr std::size_t most_conditions = 2;
-
-/// A truth value that follows from numbers, and so is the same for all pixels but cannot be compiled in.
-bool is_condition(const Operand& operand)
-{
-    const auto* number = std::get_if<NumberOperand>(&operand);
-    return number && number->type == ValueType::Bool && !number->compiled_in;
-}
-
-bool takes_notes(const Call& call)
-{
-    return call.op && call.op->source.works_ahead;
-}
-
-class KernelWriter {
-public:
-    KernelWriter(const StageGraph& stages, const Step& step, std::span<const Box> regions, DeviceKind device,
-                 Partition partition)
-        : stages_(stages), step_(step), regions_(regions), device_(device),
-          // A menu that is an argument would stop the CPU's loops from vectorising.
-          generic_(device == DeviceKind::Cuda && partition == Partition::ByNode),
-          arguments_(generic_ ? Specialization::Generic : Specialization::Compiled),
-          builder_({device == DeviceKind::Cuda ? "cuda/kernels/pixels.cuh" : "host/cpu/kernels/pixels.cuh"})
-    {
-        for (const StageId id : step.stages)
-            for (const Dependency& read : eager_reads(id)) {
-                samples_ = samples_ || (!read.pointwise && stages[read.stage].components == 4);
-                if (read.pointwise && last_reader_.insert_or_assign(read.stage, id).second &&
-                    !std::ranges::binary_search(step.stages, read.stage))
-                    loads_.push_back(read.stage);
-            }
-    }
-
-    FusedKernel write()
-    {
-        const Box& region = regions_[step_.result()];
-        const std::string output = arguments_.add_storage(step_.result());
-        for (const StageId id : step_.stages)
-            write_stage(id);
-        const Stage& last = stages_[step_.result()];
-        code_ += fmt::format("    pixels.store({}, {}, {});\n", output, variable(step_.result()), layout(last));
-
-        const Tile tile = choose_tile(device_, samples_);
-        std::string body = arguments_.declaration();
-        body += fmt::format("\nusing Pixels = PixelsOfTile<{}, {}, {}>;\n\n", tile.width, tile.height,
-                            tile.pixels_per_thread);
-        body += "PRAGMATTE_INLINE void compute_pixels(const Pixels& pixels, const Arguments& a)\n{\n";
-        for (int slot = 0; slot < slot_count_; ++slot)
-            body += fmt::format("    Pixels::Values v{};\n", slot);
-        body += fmt::format("{}}}\n\nPRAGMATTE_FUSED_ENTRY({}.box)\n", code_, output);
-        if (has_short_entry())
-            body += fmt::format("PRAGMATTE_SHORT_ENTRY({}.box)\n", output);
-
-        const Launch shape{
-            has_short_entry() && std::ranges::count(outcomes_, true) == 0 ? "fused_short" : "fused",
-            {(region.width() + tile.width - 1) / tile.width, (region.height() + tile.height - 1) / tile.height},
-            tile.threads};
-        return {builder_.finish(std::move(body), float_mode_of(step_, stages_)), std::move(arguments_), shape};
-    }
-
-private:
-    /// A GPU gives a kernel the registers of its longest path, and sampling is bound by how many threads then fit. So a
-    /// small kernel is built a second time, for when all its conditions are false.
-    bool has_short_entry() const
-    {
-        constexpr std::size_t few_stages = 4;
-        return device_ == DeviceKind::Cuda && !generic_ && samples_ && !outcomes_.empty() &&
-               step_.stages.size() <= few_stages;
-    }
-
-    /// The buffer, if any, that a stage loads only when it does blend.
-    StageId lazy_input(StageId id) const
-    {
-        const StageId original = generic_ ? no_stage : only_blended_with(std::get<Call>(stages_[id].work));
-        return std::ranges::binary_search(step_.stages, original) ? no_stage : original;
-    }
-
-    std::vector<Dependency> eager_reads(StageId id) const
-    {
-        std::vector<Dependency> reads = dependencies_of(stages_[id]);
-        std::erase_if(reads,
-                      [lazy = lazy_input(id)](const Dependency& read) { return read.pointwise && read.stage == lazy; });
-        return reads;
-    }
-
-    std::string variable(StageId id) const { return fmt::format("v{}", slots_.at(id)); }
-
-    /// Variables are used again, so that a long kernel's spans still fit the CPU's first-level cache.
-    std::string new_variable(StageId id)
-    {
-        slots_[id] = free_slots_.empty() ? slot_count_++ : free_slots_.back();
-        if (!free_slots_.empty())
-            free_slots_.pop_back();
-        return variable(id);
-    }
-
-    std::string layout(const Stage& stage)
-    {
-        return fmt::format("{}, {}", arguments_.add_choice(stage.type), stage.components);
-    }
-
-    std::string text_of(const Channel& channel) const
-    {
-        if (channel.stage == no_stage)
-            return "0.0f";
-        return fmt::format("{}[i].{}", variable(channel.stage), "xyzw"[channel.component]);
-    }
-
-    std::string text_of(const Pack& pack) const
-    {
-        if (pack[0].stage != no_stage && pack == pack_of(pack[0].stage))
-            return variable(pack[0].stage) + "[i]";
-        return fmt::format("float4({}, {}, {}, {})", text_of(pack[0]), text_of(pack[1]), text_of(pack[2]),
-                           text_of(pack[3]));
-    }
-
-    /// Loads what the stage reads, and starts fetching the next few inputs, to have enough of them under way.
-    void write_loads(const std::vector<Dependency>& reads)
-    {
-        constexpr std::size_t ahead = 3;
-        std::size_t needed = loaded_;
-        for (const Dependency& read : reads)
-            if (const auto found = std::ranges::find(loads_, read.stage); found != loads_.end() && read.pointwise)
-                needed = std::max<std::size_t>(needed, found - loads_.begin() + 1);
-        for (; fetched_ < std::min(needed + ahead, loads_.size()); ++fetched_) {
-            const std::string storage = arguments_.add_storage(loads_[fetched_]);
-            code_ += fmt::format("    const auto input_{} = pixels.fetch({}, {});\n", fetched_, storage,
-                                 layout(stages_[loads_[fetched_]]));
-        }
-        for (; loaded_ < needed; ++loaded_)
-            code_ += fmt::format("    pixels.load({}, input_{});\n", new_variable(loads_[loaded_]), loaded_);
-    }
-
-    /// Adds the arguments that hold the call's conditions to `conditions`; the text calls them `c0` and `c1`.
-    std::string call_text(const Call& call, std::vector<std::string>& conditions)
-    {
-        if (!call.op)
-            return text_of(std::get<Pack>(call.operands.front()));
-        std::string list;
-        for (const Operand& operand : call.operands) {
-            const Pack* pack = std::get_if<Pack>(&operand);
-            list += list.empty() ? "" : ", ";
-            std::string text = pack ? text_of(*pack) : arguments_.add_operand(operand, stages_);
-            if (takes_notes(call) && std::holds_alternative<PixelOperand>(operand))
-                text = fmt::format("glue::PixelWithNotes({}, notes)", text);
-            if (is_condition(operand) && conditions.size() < most_conditions) {
-                conditions.push_back(std::exchange(text, fmt::format("c{}", conditions.size())));
-                outcomes_.push_back(std::get<NumberOperand>(operand).numbers.front() != 0);
-            }
-            list += text;
-        }
-        return fmt::format("{}({})", builder_.add(call), list);
-    }
-
-    /// A bit for each component.
-    std::string chosen_text(const Blend& blend)
-    {
-        return arguments_.add_choice(blend.chosen[0] | blend.chosen[1] << 1 | blend.chosen[2] << 2 |
-                                     blend.chosen[3] << 3);
-    }
-
-    std::string weight_text(const Blend& blend)
-    {
-        std::string weight = arguments_.add(blend.mix);
-        if (blend.mask)
-            weight +=
-                fmt::format(" * glue::mask({}, {})", text_of(*blend.mask), arguments_.add_choice(blend.invert_mask));
-        return weight;
-    }
-
-    std::string blending_text(const std::string& result, const Blend& blend, const std::string& chosen, StageId lazy)
-    {
-        const std::string update =
-            fmt::format("pixels.update({0}, a, PRAGMATTE_AT_PIXEL {{ return glue::mixed({1}, {0}[i], {2}, {3}); }});",
-                        result, chosen, lazy == no_stage ? text_of(blend.original) : "original[i]", weight_text(blend));
-        if (lazy == no_stage)
-            return update + '\n';
-        const std::string storage = arguments_.add_storage(lazy);
-        return fmt::format("{{ Pixels::Values original; pixels.load(original, pixels.fetch({}, {})); {} }}\n", storage,
-                           layout(stages_[lazy]), update);
-    }
-
-    /// The function, and then what one flag mostly skips: clearing what lies outside the box, and the blend.
-    void write_call(const std::string& result, const Call& call, const Box& region, StageId lazy)
-    {
-        std::vector<std::string> conditions;
-        std::string value = call_text(call, conditions);
-        std::string mixing;
-        Box box = region;
-        bool mixes = false;
-        bool keeps_channels = false;
-        if (const auto& blend = call.blend) {
-            const std::string chosen = chosen_text(*blend);
-            if (blend->premultiply_by)
-                value = fmt::format("glue::premultiplied({}, {})", value, text_of(*blend->premultiply_by));
-            if (lazy == no_stage)
-                value = fmt::format("glue::chosen({}, {}, {})", chosen, value, text_of(blend->original));
-            mixing = blending_text(result, *blend, chosen, lazy);
-            box = intersect(region, blend->result_box);
-            mixes = blend->mask || blend->mix != 1;
-            keeps_channels = std::ranges::count(blend->chosen, false) > 0;
-        }
-
-        const std::string box_text = arguments_.add(box);
-        // Only a costly function is worth a test of its own.
-        const auto is_costly = [](const Operand& operand) {
-            return std::holds_alternative<ImageOperand>(operand) || std::holds_alternative<TableOperand>(operand);
-        };
-        if (std::ranges::any_of(call.operands, is_costly))
-            code_ += fmt::format("    if (pixels.touch({}))\n    ", box_text);
-        const auto [method, opening] = takes_notes(call)
-                                           ? std::pair("compute_with_notes", "PRAGMATTE_AT_PIXEL_WITH_NOTES")
-                                           : std::pair("compute", "PRAGMATTE_AT_PIXEL");
-        std::string computing =
-            fmt::format("pixels.{}({}, {}, a, {} {{ return {}; }});", method, result, box_text, opening, value);
-        for (std::size_t i = conditions.size(); i-- > 0;)
-            computing = fmt::format("pixels.decide({}, [&](auto c{}) {{ {} }});", conditions[i], i, computing);
-        code_ += fmt::format("    {}\n", computing);
-
-        const bool clipped = !box.contains(regions_[step_.result()]);
-        const std::string clipping =
-            fmt::format("if ({}) pixels.clip({}, {});\n", arguments_.add(int{clipped}), result, box_text);
-        if (mixing.empty()) {
-            code_ += "    " + clipping;
-            return;
-        }
-        // Clipping also clears the channels that were not chosen, and the blend brings them back.
-        const std::string blends = arguments_.add(int{mixes || (clipped && keeps_channels)});
-        code_ += fmt::format("    if ({}) {{\n        {}        if ({}) {}    }}\n",
-                             arguments_.add(int{mixes || clipped}), clipping, blends, mixing);
-    }
-
-    void write_stage(StageId id)
-    {
-        const Call& call = std::get<Call>(stages_[id].work);
-        const std::vector<Dependency> reads = eager_reads(id);
-        write_loads(reads);
-        if (call.op)
-            code_ += fmt::format("    // {}\n", call.op->definition.name);
-        write_call(new_variable(id), call, regions_[id], lazy_input(id));
-
-        for (const Dependency& read : reads)
-            if (const auto last = last_reader_.find(read.stage); last != last_reader_.end() && last->second == id) {
-                free_slots_.push_back(slots_.at(read.stage));
-                last_reader_.erase(last);
-            }
-    }
-
-    const StageGraph& stages_;
-    const Step& step_;
-    std::span<const Box> regions_;
-    DeviceKind device_;
-    bool generic_;
-    ArgumentBlock arguments_;
-    ProgramBuilder builder_;
-    std::string code_;
-    bool samples_ = false;
-    /// Of all conditions.
-    std::vector<bool> outcomes_;
-    /// The buffers that are read at the pixel itself, in the order of first use.
-    std::vector<StageId> loads_;
-    std::size_t fetched_ = 0;
-    std::size_t loaded_ = 0;
-    std::map<StageId, StageId> last_reader_;
-    std::map<StageId, int> slots_;
-    std::vector<int> free_slots_;
-    int slot_count_ = 0;
-};
-
-} // namespace
 
 FusedKernel generate_kernel(const StageGraph& stages, const Step& step, std::span<const Box> regions, DeviceKind device,
                             Partition partition)
 {
-    return KernelWriter(stages, step, regions, device, partition).write();
+    const bool is_generic = partition == Partition::Prebuilt;
+    if (device == DeviceKind::Cpu)
+        return write_span_kernel(stages, step, regions,
+                                 is_generic ? Specialization::Generic : Specialization::Compiled);
+    return is_generic ? write_generic_cuda_kernel(stages, step, regions) : write_cuda_kernel(stages, step, regions);
+}
+
+std::string generated_source(const StageGraph& stages, const Step& step, DeviceKind device, Partition partition)
+{
+    if (device == DeviceKind::Cpu)
+        return write_span_loops(stages, step);
+    return generate_kernel(stages, step, std::vector<Box>(stages.size()), device, partition).program.source();
 }
 
 } // namespace pragmatte

@@ -64,6 +64,7 @@ void RawLaunch::run(Queue& queue, const std::function<RasterArgument(StageId)>& 
         return;
     Launch launch = launch_;
     launch.cancellation = cancellation;
+    launch.splitting = Splitting::Mask;
     queue.launch(*module, launch, arguments_.bind(raster));
 }
 

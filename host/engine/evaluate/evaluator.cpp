@@ -2,39 +2,58 @@
 
 #include "host/core/base/error.h"
 #include "host/engine/evaluate/apply_operator.h"
-#include "host/graph/expansion.h"
+#include "host/engine/evaluate/prepared_graph.h"
 #include "host/graph/resolver.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace pragmatte {
 namespace {
 
-using NodeEntry = std::pair<const std::string, Node>;
-
 /// A node at a time.
 struct Query {
     /// Null for an open input.
-    const NodeEntry* node = nullptr;
+    const PreparedNode* node = nullptr;
     double time = 0;
 
-    auto operator<=>(const Query&) const = default;
+    bool operator==(const Query&) const = default;
+};
+
+struct QueryHash {
+    std::size_t operator()(const Query& query) const
+    {
+        return std::hash<const void*>()(query.node) ^ std::hash<double>()(query.time);
+    }
 };
 
 /// A node whose inputs are being evaluated.
 struct Visit {
     Query query;
     OperatorHandle op;
-    Parameters parameters;
+    std::shared_ptr<const Parameters> parameters;
     bool disabled = false;
     /// The requested inputs, and last the mask.
     std::vector<Query> inputs;
     std::size_t ready = 0;
 };
+
+/// Of the inputs that a node has asked for, and its keyed menus and toggles. A `which` only counts by those inputs.
+Hash choice_of(const Visit& visit)
+{
+    Hasher hasher;
+    hasher.add(visit.query.node->name);
+    for (const Query& input : visit.inputs)
+        hasher.add(input.node ? std::string_view(input.node->name) : "");
+    for (const std::size_t index : visit.query.node->keyed_choices)
+        if (visit.op->definition.parameters[index].type != ValueType::Float)
+            hasher.add_all<double>((*visit.parameters)[index].numbers);
+    return hasher.finish();
+}
 
 /// Gives a failure its node's name, unless it has one.
 template <class Work>
@@ -57,33 +76,35 @@ void check_room_for_picture(const std::string& node, std::size_t count)
 }
 
 struct Evaluator::State {
-    ParameterResolver resolver;
+    std::shared_ptr<const PreparedGraph> prepared;
     double scale;
-    const Graph& graph = resolver.expansion().graph();
-    Project project = read_project(graph);
+    const Expansion& expansion = prepared->expansion();
+    const Project& project = prepared->project();
+    ParameterResolver resolver{expansion.graph(), expansion.library()};
     StageGraph stages{project.float_mode.value_or(FloatMode::Fast)};
     Picture open_input{.format = scaled(project.format, scale), .connected = false};
-    std::map<Query, Picture> pictures;
+    std::unordered_map<Query, Picture, QueryHash> pictures;
     std::vector<NodeWarning> warnings;
 
-    const NodeEntry& find_node(const std::string& name) const
+    const PreparedNode& find_node(const std::string& name) const
     {
-        if (const auto found = graph.nodes.find(name); found != graph.nodes.end())
+        if (const PreparedNode* found = prepared->find(name))
             return *found;
-        throw Error(no_such_node(graph.nodes, name));
+        throw Error(no_such_node(expansion.graph().nodes, name));
     }
 
-    Query wire(const std::string& source, double time) const
+    /// `known` is the source, if it has been looked up already.
+    Query wire(const std::string& source, double time, const PreparedNode* known = nullptr) const
     {
         if (!std::isfinite(time))
             throw Error("the time that it asks of its input is not a number");
-        return source.empty() ? Query{} : Query{&find_node(source), time};
+        return source.empty() ? Query{} : Query{known ? known : &find_node(source), time};
     }
 
-    Query input(const Node& node, const InputRequest& request) const
+    Query input(const PreparedNode& node, const InputRequest& request) const
     {
         const bool listed = request.input >= 0 && request.input < std::ssize(node.inputs);
-        return listed ? wire(node.inputs[request.input], request.time) : Query{};
+        return listed ? wire(node.node.inputs[request.input], request.time, node.inputs[request.input]) : Query{};
     }
 
     Parameters parameters_of(const std::string& name, double time)
@@ -95,6 +116,12 @@ struct Evaluator::State {
                 for (double& number : parameters[i].numbers)
                     number *= scale;
         return parameters;
+    }
+
+    std::shared_ptr<const Parameters> shared_parameters_of(const Query& query)
+    {
+        const auto resolve = [&] { return parameters_of(query.node->name, query.time); };
+        return scale == 1 ? query.node->parameters(resolve) : std::make_shared<const Parameters>(resolve());
     }
 
     NodeContext context(const std::string& name, const Node& node, double time, const Parameters& parameters,
@@ -116,23 +143,24 @@ struct Evaluator::State {
 
     Visit begin(const Query& query)
     {
-        const auto& [name, node] = *query.node;
-        Visit visit{query, resolver.expansion().operator_of(*query.node), parameters_of(name, query.time)};
+        const auto& [name, node] = query.node->entry;
+        Visit visit{query, expansion.operator_of(query.node->entry), shared_parameters_of(query)};
         const OpDefinition& definition = visit.op->definition;
-        visit.disabled = visit.parameters.has("disable") && visit.parameters.flag("disable");
+        visit.disabled = visit.parameters->has("disable") && visit.parameters->flag("disable");
 
         std::vector<InputRequest> requests;
         if (visit.disabled)
             requests = {{0, query.time}};
         else if (visit.op->native && visit.op->native->request)
-            requests = visit.op->native->request(context(name, node, query.time, visit.parameters, nullptr));
+            requests = visit.op->native->request(context(name, node, query.time, *visit.parameters, nullptr));
         else
             for (int i = 0; i < std::ssize(definition.inputs); ++i)
                 requests.push_back({i, query.time});
 
         for (const InputRequest& request : requests)
-            visit.inputs.push_back(input(node, request));
-        visit.inputs.push_back(definition.has_mask && !visit.disabled ? wire(node.mask, query.time) : Query{});
+            visit.inputs.push_back(input(*query.node, request));
+        visit.inputs.push_back(definition.has_mask && !visit.disabled ? wire(node.mask, query.time, query.node->mask)
+                                                                      : Query{});
         return visit;
     }
 
@@ -147,10 +175,10 @@ struct Evaluator::State {
         if (visit.disabled)
             return *inputs.front();
 
-        const auto& [name, node] = *visit.query.node;
-        const NodeContext here = context(name, node, visit.query.time, visit.parameters, mask);
+        const auto& [name, node] = visit.query.node->entry;
+        const NodeContext here = context(name, node, visit.query.time, *visit.parameters, mask);
         return visit.op->native ? visit.op->native->evaluate(here, inputs)
-                                : apply_as_node(here, visit.op, visit.parameters, inputs);
+                                : apply_as_node(here, visit.op, *visit.parameters, inputs);
     }
 
     const Picture& pull(const Query& goal)
@@ -158,11 +186,11 @@ struct Evaluator::State {
         if (!goal.node)
             return open_input;
         std::vector<Visit> path;
-        std::unordered_set<const NodeEntry*> on_path;
+        std::unordered_set<const PreparedNode*> on_path;
         const auto enter = [&](const Query& query) {
             if (!query.node || pictures.contains(query))
                 return;
-            const std::string& name = query.node->first;
+            const std::string& name = query.node->name;
             if (!on_path.insert(query.node).second)
                 throw NodeError(name, "it is its own input, through a cycle of nodes");
             check_room_for_picture(name, pictures.size());
@@ -174,16 +202,43 @@ struct Evaluator::State {
                 enter(Query(visit.inputs[visit.ready++]));
                 continue;
             }
-            pictures.emplace(visit.query, at_node(visit.query.node->first, [&] { return finish(visit); }));
+            Picture picture = at_node(visit.query.node->name, [&] { return finish(visit); });
+            if (visit.query.node->ends_kernel)
+                for (const auto& [name, channel] : picture.channels)
+                    stages.end_kernel_at(channel.stage);
+            pictures.emplace(visit.query, std::move(picture));
             on_path.erase(visit.query.node);
             path.pop_back();
         }
         return pictures.at(goal);
     }
+
+    std::set<Hash> choices(const Query& goal)
+    {
+        std::set<Hash> made;
+        std::unordered_set<Query, QueryHash> met;
+        for (std::vector<Query> waiting{goal}; !waiting.empty();) {
+            const Query query = waiting.back();
+            waiting.pop_back();
+            if (!query.node || !met.insert(query).second)
+                continue;
+            check_room_for_picture(query.node->name, met.size());
+            const Visit visit = at_node(query.node->name, [&] { return begin(query); });
+            waiting.insert(waiting.end(), visit.inputs.begin(), visit.inputs.end());
+            if (!query.node->keyed_choices.empty() || (visit.op->native && visit.op->native->request))
+                made.insert(choice_of(visit));
+        }
+        return made;
+    }
 };
 
 Evaluator::Evaluator(const Graph& graph, const Library& library, double scale)
-    : state_(new State{{graph, library}, scale})
+    : Evaluator(std::make_shared<const PreparedGraph>(graph, library), scale)
+{
+}
+
+Evaluator::Evaluator(std::shared_ptr<const PreparedGraph> graph, double scale)
+    : state_(new State{std::move(graph), scale})
 {
 }
 
@@ -196,8 +251,14 @@ const Picture& Evaluator::picture(const std::string& node, double time)
 
 const Picture& Evaluator::input(const std::string& node, int index, double time)
 {
-    const Node& consumer = state_->find_node(node).second;
+    const PreparedNode& consumer = state_->find_node(node);
     return state_->pull(at_node(node, [&] { return state_->input(consumer, {index, time}); }));
+}
+
+std::set<Hash> Evaluator::choices(const std::string& node, double time)
+{
+    const PreparedNode& consumer = state_->find_node(node);
+    return state_->choices(at_node(node, [&] { return state_->input(consumer, {0, time}); }));
 }
 
 void Evaluator::with_context(const std::string& node, double time,
@@ -205,11 +266,10 @@ void Evaluator::with_context(const std::string& node, double time,
 {
     static const OpDefinition no_definition;
     static const Node no_node;
-    const auto found = state_->graph.nodes.find(node);
-    const bool exists = found != state_->graph.nodes.end();
+    const PreparedNode* found = state_->prepared->find(node);
     at_node(node, [&] {
-        const Parameters parameters = exists ? state_->parameters_of(node, time) : Parameters(no_definition);
-        extend(state_->context(node, exists ? found->second : no_node, time, parameters, nullptr));
+        const Parameters parameters = found ? state_->parameters_of(node, time) : Parameters(no_definition);
+        extend(state_->context(node, found ? found->node : no_node, time, parameters, nullptr));
     });
 }
 

@@ -7,10 +7,13 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace pragmatte {
+
+class PreparedGraph;
 
 struct NodeWarning {
     std::string node;
@@ -26,12 +29,18 @@ void check_room_for_picture(const std::string& node, std::size_t count);
 class Evaluator {
 public:
     Evaluator(const Graph& graph, const Library& library, double scale = 1);
+    /// For the frames of a batch, which then share the work that does not depend on the frame.
+    explicit Evaluator(std::shared_ptr<const PreparedGraph> graph, double scale = 1);
     ~Evaluator();
 
     /// Throws NodeError. The picture lives as long as the evaluator.
     const Picture& picture(const std::string& node, double time);
     /// The picture on a node's input, which may be open.
     const Picture& input(const std::string& node, int index, double time);
+
+    /// A hash for each choice that evaluating the node's first input would make between inputs, frames or menu entries.
+    /// Frames whose choices have all been met need no new kernels. It reads no file. Throws NodeError.
+    std::set<Hash> choices(const std::string& node, double time);
 
     /// For adding stages after a picture, as a Write or the viewer does: calls `extend` with the node's context. With a
     /// name that no node has, the context has no parameters.

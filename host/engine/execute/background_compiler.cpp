@@ -1,11 +1,27 @@
 #include "host/engine/execute/background_compiler.h"
 
+#include <algorithm>
+
 namespace pragmatte {
 namespace {
 
 constexpr std::size_t most_waiting = 64;
 
 } // namespace
+
+Compiling choose_compiling(DeviceKind device, std::vector<Program> fused, std::vector<Program> prebuilt)
+{
+    // A generic CPU loop takes longer to compile than the several that it stands for, so it only serves if it is there.
+    if (device == DeviceKind::Cpu) {
+        const bool serves = std::ranges::all_of(prebuilt, [&](const Program& program) {
+            return std::ranges::count(fused, program.key, &Program::key) > 0;
+        });
+        return serves ? Compiling{true, std::move(fused)} : Compiling{};
+    }
+    // Generic CUDA kernels that are missing are worth having for the next change of wiring.
+    const bool is_quicker = prebuilt.size() <= fused.size();
+    return {is_quicker, std::move(is_quicker ? fused : prebuilt)};
+}
 
 void BackgroundCompiler::request(const Program& program)
 {

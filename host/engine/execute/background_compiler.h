@@ -7,8 +7,18 @@
 #include <deque>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 namespace pragmatte {
+
+struct Compiling {
+    /// Whether to render now with the kernels of `Partition::Prebuilt`, rather than wait for the fused ones.
+    bool uses_prebuilt = false;
+    std::vector<Program> in_background;
+};
+
+/// For a render that someone is waiting for, given the programs that each way of doing it lacks.
+Compiling choose_compiling(DeviceKind device, std::vector<Program> fused, std::vector<Program> prebuilt);
 
 class BackgroundCompiler {
 public:

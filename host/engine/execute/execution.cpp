@@ -71,12 +71,12 @@ Schedule schedule_for(const Execution::Resources& resources, const StageGraph& s
     return schedule(stages, plan, targets, options.whole_sources, is_cached, is_whole);
 }
 
-Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition)
+Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition, DeviceKind device)
 {
     std::vector<StageId> outputs;
     for (const RenderTarget& target : targets)
         outputs.push_back(target.stage);
-    return fuse(stages, outputs, partition);
+    return fuse(stages, outputs, partition, device);
 }
 
 Execution::Execution(const Resources& resources, const StageGraph& stages, std::span<const RenderTarget> targets,
@@ -84,7 +84,7 @@ Execution::Execution(const Resources& resources, const StageGraph& stages, std::
     : resources_(resources), stages_(stages), targets_(targets), options_(options),
       own_queue_(options.queue ? nullptr : resources.device.lease_queue()),
       queue_(options.queue ? *options.queue : *own_queue_), partition_(partition),
-      plan_(plan_for(stages, targets, partition)), results_(stages.size())
+      plan_(plan_for(stages, targets, partition, resources.device.kind())), results_(stages.size())
 {
     schedule_and_generate();
 }
@@ -99,9 +99,8 @@ void Execution::schedule_and_generate()
     kernels_.clear();
     for (const ScheduledStep& scheduled : schedule_.steps)
         if (std::holds_alternative<Call>(stages_[scheduled.step->result()].work))
-            kernels_.emplace(scheduled.step->result(),
-                             Kernel{generate_kernel(stages_, *scheduled.step, schedule_.regions,
-                                                    resources_.device.kind(), partition_)});
+            kernels_.emplace(scheduled.step->result(), generate_kernel(stages_, *scheduled.step, schedule_.regions,
+                                                                       resources_.device.kind(), partition_));
 }
 
 Execution::~Execution()
@@ -118,15 +117,16 @@ std::vector<Program> Execution::programs_of(const Step& step) const
 {
     if (const Task* task = std::get_if<Task>(&stages_[step.result()].work))
         return task->programs ? task->programs(resources_.device.kind()) : std::vector<Program>{};
-    return {kernels_.at(step.result()).generated.program};
+    return kernels_.at(step.result()).programs();
 }
 
 std::vector<Program> Execution::missing_programs() const
 {
     std::vector<Program> missing;
+    std::set<Hash> met;
     for (const ScheduledStep& scheduled : schedule_.steps)
         for (Program& program : programs_of(*scheduled.step))
-            if (!resources_.device.is_loaded(program))
+            if (met.insert(program.key).second && !resources_.device.is_loaded(program))
                 missing.push_back(std::move(program));
     return missing;
 }
@@ -183,7 +183,7 @@ void Execution::load_side_by_side(Steps sources, Steps compiled)
     std::set<Hash> met;
     for (const ScheduledStep& scheduled : compiled)
         for (Program& program : programs_of(*scheduled.step))
-            if (!resources_.device.is_loaded(program) && met.insert(program.key).second)
+            if (met.insert(program.key).second && !resources_.device.is_loaded(program))
                 jobs.emplace_back([this, step = scheduled.step, program = std::move(program)] {
                     at_step(*step, stages_, [&] { resources_.device.load(program); });
                 });
@@ -220,15 +220,14 @@ void Execution::compute(Steps run)
     }
 
     const Task* task = std::get_if<Task>(&stages_[step.result()].work);
-    if (!task) {
-        Kernel& kernel = kernels_.at(step.result());
-        at_step(step, stages_, [&] { kernel.module = resources_.device.load(kernel.generated.program); });
-    }
     const bool alone = options_.report || (task && task->may_fault);
     if (alone)
         wait_for_device();
     under_way_.push_back(&step);
     try {
+        // Loading is no part of a kernel's time.
+        for (const Program& program : options_.report ? programs_of(step) : std::vector<Program>())
+            at_step(step, stages_, [&] { resources_.device.load(program); });
         if (options_.report)
             options_.report->push_back(
                 {kind_of(step, stages_), nodes_of(step, stages_), queue_.time([&] { launch(run); })});
@@ -251,13 +250,11 @@ void Execution::launch(Steps run)
             return run_task(run);
         results_[step.result()] = allocate(step.result());
         make_room(results_[step.result()].bytes());
-        Kernel& kernel = kernels_.at(step.result());
-        const auto arguments = kernel.generated.arguments.bind([&](StageId id) {
+        const auto raster = [&](StageId id) {
             const Access access = id == step.result() ? Access::Overwrite : Access::Read;
             return id == no_stage ? RasterArgument{} : results_[id].argument(access);
-        });
-        kernel.generated.shape.cancellation = &options_.cancellation;
-        queue_.launch(*kernel.module, kernel.generated.shape, arguments);
+        };
+        kernels_.at(step.result()).launch(queue_, raster, &options_.cancellation);
     });
 }
 

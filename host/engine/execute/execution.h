@@ -27,17 +27,12 @@ public:
     Execution(const Execution&) = delete;
     Execution& operator=(const Execution&) = delete;
 
-    /// The programs that running would have to load first.
+    /// The programs that running would have to compile first, each once.
     std::vector<Program> missing_programs() const;
     std::vector<Raster> run();
 
 private:
     using Steps = std::span<const ScheduledStep>;
-
-    struct Kernel {
-        FusedKernel generated;
-        std::shared_ptr<Module> module;
-    };
 
     void schedule_and_generate();
     std::vector<Program> programs_of(const Step& step) const;
@@ -64,7 +59,7 @@ private:
     std::vector<Raster> results_;
     std::optional<CacheSession> session_;
     Schedule schedule_;
-    std::map<StageId, Kernel> kernels_;
+    std::map<StageId, FusedKernel> kernels_;
     /// The steps that the device may still be working on.
     std::vector<const Step*> under_way_;
 };
@@ -76,6 +71,7 @@ Schedule schedule_for(const Execution::Resources& resources, const StageGraph& s
                       const IsCached& is_cached = {});
 
 /// The plan for a render's targets.
-Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition);
+Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition,
+              DeviceKind device = DeviceKind::Cpu);
 
 } // namespace pragmatte

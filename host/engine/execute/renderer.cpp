@@ -88,13 +88,10 @@ std::vector<Raster> Renderer::State::render(const StageGraph& stages, std::span<
     const std::vector<Program> missing = execution.missing_programs();
     if (missing.empty())
         return execution.run();
-    // Unfused kernels are shared by all graphs, so mostly they are there. Where they are not, waiting for the few fused
-    // ones is quicker, and the others are compiled meanwhile for the next change of wiring.
-    Execution unfused(resources, stages, targets, options, Partition::ByNode);
-    const std::vector<Program> missing_unfused = unfused.missing_programs();
-    const bool unfused_is_quicker = missing_unfused.size() <= missing.size();
-    auto rasters = (unfused_is_quicker ? unfused : execution).run();
-    for (const Program& program : unfused_is_quicker ? missing : missing_unfused)
+    Execution stand_in(resources, stages, targets, options, Partition::Prebuilt);
+    const Compiling choice = choose_compiling(device.kind(), missing, stand_in.missing_programs());
+    auto rasters = (choice.uses_prebuilt ? stand_in : execution).run();
+    for (const Program& program : choice.in_background)
         compiler.request(program);
     return rasters;
 }
@@ -102,7 +99,7 @@ std::vector<Raster> Renderer::State::render(const StageGraph& stages, std::span<
 std::size_t Renderer::peak_bytes(const StageGraph& stages, std::span<const RenderTarget> targets,
                                  const RenderOptions& options) const
 {
-    const Plan plan = plan_for(stages, targets, partition_of(options.fusion));
+    const Plan plan = plan_for(stages, targets, partition_of(options.fusion), state_->device.kind());
     const Execution::Resources resources{state_->device, state_->cache, state_->budget()};
     return pragmatte::peak_bytes(stages, schedule_for(resources, stages, plan, targets, options),
                                  state_->device.kind());

@@ -33,6 +33,13 @@ bool can_fuse(const Stage& stage)
            stage.components == 4;
 }
 
+bool may_join(const Stage& stage, const Stage& kernel_result, Partition partition, DeviceKind device)
+{
+    if (partition == Partition::ByNode)
+        return stage.node == kernel_result.node;
+    return device == DeviceKind::Cpu || (partition == Partition::Fused && !stage.ends_kernel);
+}
+
 void list_inputs(Step& step, const StageGraph& stages)
 {
     for (const StageId id : step.stages)
@@ -44,7 +51,7 @@ void list_inputs(Step& step, const StageGraph& stages)
 
 } // namespace
 
-Plan fuse(const StageGraph& stages, std::span<const StageId> outputs, Partition partition)
+Plan fuse(const StageGraph& stages, std::span<const StageId> outputs, Partition partition, DeviceKind device)
 {
     std::vector<int> consumer(stages.size(), unread);
     for (const StageId output : outputs)
@@ -60,7 +67,7 @@ Plan fuse(const StageGraph& stages, std::span<const StageId> outputs, Partition 
         const Stage& stage = stages[id];
         const bool joins = step != needs_buffer && can_fuse(stage) && plan[step].stages.size() < most_stages &&
                            words[step] < most_argument_words &&
-                           (partition == Partition::Fused || stages[plan[step].stages.front()].node == stage.node);
+                           may_join(stage, stages[plan[step].stages.front()], partition, device);
         if (!joins) {
             step = static_cast<int>(plan.size());
             plan.emplace_back();

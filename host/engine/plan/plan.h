@@ -2,6 +2,7 @@
 // cached, so dragging a slider or changing frame compiles nothing.
 #pragma once
 
+#include "host/core/device/device.h"
 #include "host/engine/stage/stage.h"
 
 #include <span>
@@ -14,6 +15,9 @@ enum class Partition {
     Fused,
     /// Only the stages of one node share a kernel.
     ByNode,
+    /// Into kernels that depend on nothing but the operators, and so are built in advance. Menus are arguments, and on
+    /// CUDA each call is a kernel of its own.
+    Prebuilt,
 };
 
 /// One task, or calls that run as one kernel.
@@ -30,8 +34,10 @@ struct Step {
 using Plan = std::vector<Step>;
 
 /// Splits what the outputs depend on into steps. A call joins its consumers' kernel, unless something samples it or
-/// they are in different kernels.
-Plan fuse(const StageGraph& stages, std::span<const StageId> outputs, Partition partition);
+/// they are in different kernels. On CUDA, where each shape of kernel must be compiled, `Stage::ends_kernel` counts
+/// too.
+Plan fuse(const StageGraph& stages, std::span<const StageId> outputs, Partition partition,
+          DeviceKind device = DeviceKind::Cpu);
 
 /// The nodes that a step computes, in order, each once.
 std::vector<std::string> nodes_of(const Step& step, const StageGraph& stages);

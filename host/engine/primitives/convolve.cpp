@@ -202,7 +202,7 @@ void convolve(const TaskContext& context, const Convolution& plan)
                                     Input{context.inputs[1]}.source(), context.output.argument(Access::Overwrite),
                                     plan.kernel_box};
     const auto blocks = tiles(context.output.box, direct_tile_width, direct_tile_height);
-    Kernels(context, "convolve").launch({"convolve_directly", blocks, {direct_tile_width, 1}}, arguments);
+    Kernels(context, "convolve").launch(in_pieces({"convolve_directly", blocks, {direct_tile_width, 1}}), arguments);
 }
 
 std::shared_ptr<const std::vector<float>> make_twiddles()

@@ -180,7 +180,7 @@ private:
     void launch(const char* entry, const Arguments& arguments, std::size_t shared_bytes) const
     {
         const auto blocks = tiles(arguments.target.box, arguments.tile_width, arguments.tile_height);
-        kernels_.launch({entry, blocks, {filter_threads, 1}, shared_bytes}, arguments);
+        kernels_.launch(in_pieces({entry, blocks, {filter_threads, 1}, shared_bytes}), arguments);
     }
 
     Kernels kernels_;

@@ -54,6 +54,13 @@ struct Input {
 int floor_divide(int value, int divisor);
 int ceil_divide(int value, int divisor);
 
+/// For a CUDA entry that takes `BlockRows`.
+inline Launch in_pieces(Launch shape)
+{
+    shape.splitting = Splitting::Offset;
+    return shape;
+}
+
 /// How many tiles cover a box.
 std::array<int, 2> tiles(const Box& box, int width, int height);
 

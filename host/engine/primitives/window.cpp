@@ -32,13 +32,13 @@ Launch shape_on_gpu(const SlideArguments& slide)
 {
     const Box& box = slide.target.box;
     if (slide.vertical)
-        return {"slide_columns", {ceil_divide(box.width(), 64), slide.segments}, {64, 1}};
+        return in_pieces({"slide_columns", {ceil_divide(box.width(), 64), slide.segments}, {64, 1}});
     if (const int reach = reach_of(slide.window); reach <= shared_slide_reach)
         return {"slide_shared_rows",
                 {box.height(), ceil_divide(box.width(), shared_slide_columns)},
                 {128, 1},
                 sizeof(float) * 4 * 2 * (shared_slide_columns + reach)};
-    return {"slide_rows", {ceil_divide(slide.segments, 2), ceil_divide(box.height(), 32)}, {2, 32}};
+    return in_pieces({"slide_rows", {ceil_divide(slide.segments, 2), ceil_divide(box.height(), 32)}, {2, 32}});
 }
 
 Launch shape_on_cpu(const SlideArguments& slide)
@@ -71,7 +71,7 @@ void reduce_pixels(const Kernels& kernels, const Input& input, const Raster& out
     const int height = kernels.on_gpu() ? filter_rows : 64;
     const ShortWindowArguments arguments{input.source(), output.argument(Access::Overwrite), width, height, horizontal,
                                          vertical};
-    kernels.launch({"reduce_pixels", tiles(output.box, width, height), {filter_threads, 1}}, arguments);
+    kernels.launch(in_pieces({"reduce_pixels", tiles(output.box, width, height), {filter_threads, 1}}), arguments);
 }
 
 void filter(const TaskContext& context, const Input& input, const Window& horizontal, const Window& vertical)

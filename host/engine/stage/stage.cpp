@@ -116,6 +116,12 @@ StageId StageGraph::first_output(StageId id) const
     return task ? id - task->output : id;
 }
 
+void StageGraph::end_kernel_at(StageId id)
+{
+    if (id != no_stage)
+        stages_[id].ends_kernel = true;
+}
+
 StageId StageGraph::add_copy(const std::string& node, const Pack& channels, const Box& box, PixelType type,
                              int components)
 {

@@ -172,6 +172,8 @@ struct Stage {
     ResultKind kind = ResultKind::Image;
     /// Set by StageGraph::add.
     Hash hash;
+    /// Set by StageGraph::end_kernel_at.
+    bool ends_kernel = false;
 };
 
 inline bool is_source(const Stage& stage)
@@ -210,6 +212,10 @@ public:
     /// The first of the stages that are computed by one run with this one.
     StageId first_output(StageId id) const;
     int size() const { return static_cast<int>(stages_.size()); }
+
+    /// For a result that a keyed choice passes on or leaves out: where kernels are compiled whole, it is never fused
+    /// with what reads it, so that they keep their shape from frame to frame. It takes `no_stage` too.
+    void end_kernel_at(StageId id);
 
     /// A stage that copies `channels` within `box`, stored as asked. It fuses with what it copies.
     StageId add_copy(const std::string& node, const Pack& channels, const Box& box, PixelType type = PixelType::Float,

@@ -6,9 +6,11 @@
 #ifdef __CUDACC__
 
 #define PRAGMATTE_RAW_ENTRY(width, height, synchronizes, columns, rows, services)                                      \
-    extern "C" __global__ void __launch_bounds__((width) * (height)) raw(const __grid_constant__ Arguments a)          \
+    extern "C" __global__ void __launch_bounds__((width) * (height))                                                   \
+        raw(const __grid_constant__ Arguments a, const BlockRows piece)                                                \
     {                                                                                                                  \
-        run_thread(a);                                                                                                 \
+        if (int(blockIdx.y) >= piece.first && int(blockIdx.y) < piece.end)                                             \
+            run_thread(a);                                                                                             \
     }
 
 #else
