@@ -28,8 +28,14 @@ Strips choose_strips(const Renderer& renderer, const StageGraph& stages, std::sp
 {
     constexpr int least = ImageWriter::strip_multiple;
     int tallest = 0;
-    for (const WriteOutput& output : outputs)
+    int most_rows = image_side_limit;
+    for (const WriteOutput& output : outputs) {
         tallest = std::max(tallest, output.spec.box.height());
+        // Whatever the budget, memory stays in step with the format.
+        if (const OutputSpec& spec = output.spec; has_huge_box(spec))
+            most_rows = std::min(most_rows,
+                                 static_cast<int>(2 * spec.format.box().area() / spec.box.width() / least + 1) * least);
+    }
     const auto cut = [&](int height, std::size_t room) {
         Strips strips{height, (tallest + height - 1) / height};
         for (int index = 0; index < strips.count && strips.peak_bytes <= room; ++index)
@@ -42,7 +48,7 @@ Strips choose_strips(const Renderer& renderer, const StageGraph& stages, std::sp
     // Where even the lowest strips need more than their share, a source or a filter is being held whole. The
     // memory pool may round each block up by a sixteenth.
     for (const std::size_t room : {working_share(budget), budget / 17 * 16})
-        for (int height = tallest;; height = (height / 2 + least - 1) / least * least) {
+        for (int height = std::min(tallest, most_rows);; height = (height / 2 + least - 1) / least * least) {
             if (const Strips strips = cut(height, room); strips.peak_bytes <= room)
                 return strips;
             if (height <= least)

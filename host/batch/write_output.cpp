@@ -78,6 +78,20 @@ FileColor color_of(const Parameters& parameters, const FileLayout& layout, bool 
             parameters.text("display"), parameters.text("view")};
 }
 
+/// One element far outside the format makes a box that is nearly all empty, and the file has to hold it.
+void check_box(const NodeContext& context, const OutputSpec& spec)
+{
+    const auto sizes = [&] {
+        return fmt::format("its box is {} x {} pixels and its format {} x {}", spec.box.width(), spec.box.height(),
+                           spec.format.width, spec.format.height);
+    };
+    constexpr std::string_view remedy = "crop it, or set a merge's bbox to leave out what lies far outside";
+    if (std::max(spec.box.width(), spec.box.height()) > image_side_limit)
+        throw Error(fmt::format("{}, but a file's limit is {} on a side: {}", sizes(), image_side_limit, remedy));
+    if (has_huge_box(spec))
+        context.warn(fmt::format("{}, which makes it slow and its file large: {}", sizes(), remedy));
+}
+
 void add_layers(const NodeContext& context, const Picture& input, const std::vector<ChosenGroup>& groups,
                 WriteOutput& output)
 {
@@ -85,6 +99,7 @@ void add_layers(const NodeContext& context, const Picture& input, const std::vec
     const Picture picture = encode_color(context, input, color_of(context.parameters, spec.layout, true));
     spec.metadata = picture.metadata;
     spec.box = input.box.empty() ? Box{0, 0, 1, 1} : input.box;
+    check_box(context, spec);
     for (const ChosenGroup& chosen : groups) {
         const bool is_exact = is_exact_data(picture, chosen.group.layer);
         const bool is_float = is_exact && context.parameters.text("datatype") == "auto";
@@ -151,6 +166,14 @@ WriteOutput output_of(const NodeContext& context, const Picture& input, int fram
 }
 
 } // namespace
+
+bool has_huge_box(const OutputSpec& spec)
+{
+    constexpr double most_formats = 10;
+    constexpr double fewest_pixels = 1 << 22;
+    const auto area = static_cast<double>(spec.box.area());
+    return area > fewest_pixels && area > most_formats * static_cast<double>(spec.format.box().area());
+}
 
 WriteOutput add_write_output(Evaluator& evaluator, const std::string& write, int frame)
 {

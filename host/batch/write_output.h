@@ -16,6 +16,9 @@ struct WriteOutput {
     std::vector<RenderTarget> targets;
 };
 
+/// Whether the box is large, and many times the size of the format.
+bool has_huge_box(const OutputSpec& spec);
+
 /// Evaluates a Write's input, and adds the colour conversion and the file's pixel type. Throws NodeError.
 WriteOutput add_write_output(Evaluator& evaluator, const std::string& write, int frame);
 
