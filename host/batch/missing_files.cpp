@@ -1,16 +1,15 @@
 #include "host/batch/missing_files.h"
 
-#include "host/batch/passes.h"
 #include "host/batch/write_output.h"
 #include "host/core/base/error.h"
 #include "host/core/base/frame_range.h"
+#include "host/core/base/real_path.h"
 #include "host/engine/evaluate/node_context.h"
 #include "host/graph/expansion.h"
 #include "host/nodes/files/clip.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <functional>
 
 namespace pragmatte {
 namespace {
@@ -18,7 +17,57 @@ namespace {
 /// A node, and a time at which it is needed.
 using Use = std::pair<std::string, double>;
 
-/// Follows the same requests as evaluation does, so that time nodes and switches count, but opens no image.
+using Visitor = std::function<void(const Use& use, const Parameters& parameters, ParameterResolver& resolver)>;
+
+/// Visits each enabled node that the roots need. It follows the same requests as evaluation does, so that time nodes
+/// and switches count, but opens no image.
+void follow_requests(const Graph& graph, const Library& library, const Project& project, std::vector<Use> waiting,
+                     const Visitor& visitor)
+{
+    ParameterResolver resolver(graph, library);
+    const auto visit = [&](const std::string& name, double time) {
+        const Node& node = find_node(graph, name);
+        const Parameters parameters = resolver.resolve(name, time);
+        const auto need = [&](std::size_t input, double when) {
+            if (input < node.inputs.size())
+                waiting.emplace_back(node.inputs[input], when);
+        };
+        if (parameters.has("disable") && parameters.flag("disable"))
+            return need(0, time);
+        visitor({name, time}, parameters, resolver);
+
+        waiting.emplace_back(node.mask, time);
+        if (const NativeNode* native = library.get(node.op)->native; native && native->request) {
+            StageGraph unused;
+            const auto parameters_at = [&](double when) { return resolver.resolve(name, when); };
+            for (const InputRequest& request : native->request({name, node, project, time, 1, parameters, parameters_at,
+                                                                unused, nullptr, [](const std::string&) {}}))
+                need(request.input, request.time);
+        } else {
+            for (std::size_t input = 0; input < node.inputs.size(); ++input)
+                need(input, time);
+        }
+    };
+    for (std::set<Use> seen; !waiting.empty();) {
+        const Use use = std::move(waiting.back());
+        waiting.pop_back();
+        if (use.first.empty() || !seen.insert(use).second)
+            continue;
+        check_room_for_picture(use.first, seen.size() - 1);
+        naming_node(use.first, [&] { visit(use.first, use.second); });
+    }
+}
+
+std::vector<std::string> file_parameters(const Node& node, const Library& library)
+{
+    std::vector<std::string> names;
+    if (const OperatorHandle op = library.find(node.op); op && node.op != "write")
+        for (const ParameterDefinition& parameter : op->definition.parameters)
+            if (parameter.type == ValueType::String && parameter.has(Hint::File))
+                names.push_back(parameter.name);
+    return names;
+}
+
 class Survey {
 public:
     Survey(const Graph& graph, const Library& library) : graph_(graph), library_(library), project_(read_project(graph))
@@ -27,23 +76,17 @@ public:
 
     void expect(const ScheduledWrite& write)
     {
-        written_.insert(real_place(write.file.text()));
+        written_.insert(in_real_folder(write.file.text()));
         for (const int frame : write.frames)
-            written_.insert(real_place(write.file.path(frame)));
+            written_.insert(in_real_folder(write.file.path(frame)));
     }
 
-    void visit(std::vector<Use> waiting)
+    void visit(std::vector<Use> roots)
     {
-        ParameterResolver resolver(graph_, library_);
-        std::set<Use> seen;
-        while (!waiting.empty()) {
-            const Use use = std::move(waiting.back());
-            waiting.pop_back();
-            if (use.first.empty() || !seen.insert(use).second)
-                continue;
-            check_room_for_picture(use.first, seen.size() - 1);
-            naming_node(use.first, [&] { visit(use.first, use.second, resolver, waiting); });
-        }
+        follow_requests(graph_, library_, project_, std::move(roots),
+                        [&](const Use& use, const Parameters& parameters, ParameterResolver& resolver) {
+                            look_for_files(use.first, find_node(graph_, use.first), parameters, use.second, resolver);
+                        });
     }
 
     std::vector<MissingFile> result() const
@@ -56,32 +99,6 @@ public:
     }
 
 private:
-    void visit(const std::string& name, double time, ParameterResolver& resolver, std::vector<Use>& waiting)
-    {
-        const Node& node = find_node(graph_, name);
-        const Parameters parameters = resolver.resolve(name, time);
-        const auto need = [&](std::size_t input, double when) {
-            if (input < node.inputs.size())
-                waiting.emplace_back(node.inputs[input], when);
-        };
-        if (parameters.has("disable") && parameters.flag("disable"))
-            return need(0, time);
-        look_for_files(name, node, parameters, time, resolver);
-
-        waiting.emplace_back(node.mask, time);
-        if (const NativeNode* native = library_.get(node.op)->native; native && native->request) {
-            StageGraph unused;
-            const auto parameters_at = [&](double when) { return resolver.resolve(name, when); };
-            for (const InputRequest& request :
-                 native->request({name, node, project_, time, 1, parameters, parameters_at, unused, nullptr,
-                                  [](const std::string&) {}}))
-                need(request.input, request.time);
-        } else {
-            for (std::size_t input = 0; input < node.inputs.size(); ++input)
-                need(input, time);
-        }
-    }
-
     void look_for_files(const std::string& name, const Node& node, const Parameters& parameters, double time,
                         ParameterResolver& resolver)
     {
@@ -93,7 +110,7 @@ private:
         }
         const Clip clip(parameters, project_);
         // Where such a clip ends is not known until it has been written.
-        if (written_.contains(real_place(clip.pattern().text())))
+        if (written_.contains(in_real_folder(clip.pattern().text())))
             return;
         if (const ClipFrame at = clip.at(time); !at.black && is_missing(at.path)) {
             std::set<int>& frames = missing_[{name, clip.pattern().text()}];
@@ -104,7 +121,7 @@ private:
 
     bool is_missing(const std::string& path) const
     {
-        return !file_exists(path) && !written_.contains(real_place(path));
+        return !file_exists(path) && !written_.contains(in_real_folder(path));
     }
 
     const Graph& graph_;
@@ -135,17 +152,38 @@ std::set<std::string> files_read_by(const std::string& name, const Node& node, c
                                     const Project& project, ParameterResolver& resolver, std::span<const double> times)
 {
     std::set<std::string> paths;
-    const OperatorHandle op = library.find(node.op);
-    if (!op || node.op == "write")
-        return paths;
-    for (const ParameterDefinition& parameter : op->definition.parameters) {
-        if (parameter.type != ValueType::String || !parameter.has(Hint::File))
-            continue;
-        for (const double time : may_vary(node, parameter.name) || times.empty() ? times : times.first(1))
-            if (const std::string text = resolver.resolve(name, parameter.name, time).text; !text.empty())
+    for (const std::string& parameter : file_parameters(node, library))
+        for (const double time : may_vary(node, parameter) || times.empty() ? times : times.first(1))
+            if (const std::string text = resolver.resolve(name, parameter, time).text; !text.empty())
                 paths.insert(naming_node(name, [&] { return project.resolve_path(text); }));
-    }
     return paths;
+}
+
+std::map<std::string, std::set<double>> times_of_changing_files(const Graph& graph, const Library& library,
+                                                                std::span<const ScheduledWrite> writes)
+{
+    std::map<std::string, std::set<double>> times;
+    for (const auto& [name, node] : graph.nodes)
+        for (const std::string& parameter : file_parameters(node, library))
+            if (may_vary(node, parameter))
+                times[name];
+    if (times.empty())
+        return times;
+    const Project project = read_project(graph);
+    const Visitor note = [&](const Use& use, const Parameters&, ParameterResolver&) {
+        if (const auto found = times.find(use.first); found != times.end())
+            found->second.insert(use.second);
+    };
+    for (const ScheduledWrite& write : writes)
+        for (const int frame : write.frames) {
+            try {
+                follow_requests(graph, library, project, {{write.node, frame}}, note);
+            } catch (const Error&) {
+                // The render reports it as the failure of this frame.
+                continue;
+            }
+        }
+    return times;
 }
 
 std::vector<MissingFile> missing_files(const Graph& graph, const Library& library, std::span<const int> frames)

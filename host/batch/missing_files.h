@@ -1,11 +1,13 @@
 // The files that a graph reads and that are not there.
 #pragma once
 
+#include "host/batch/passes.h"
 #include "host/graph/graph.h"
 #include "host/graph/library.h"
 #include "host/graph/project.h"
 #include "host/graph/resolver.h"
 
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -29,5 +31,10 @@ std::vector<MissingFile> missing_files(const Graph& graph, const Library& librar
 /// NodeError.
 std::set<std::string> files_read_by(const std::string& name, const Node& node, const Library& library,
                                     const Project& project, ParameterResolver& resolver, std::span<const double> times);
+
+/// For each node with a file whose name may change, the times at which these Writes need it. Under a time node they are
+/// not the Writes' own frames. The graph is an expanded one.
+std::map<std::string, std::set<double>> times_of_changing_files(const Graph& graph, const Library& library,
+                                                                std::span<const ScheduledWrite> writes);
 
 } // namespace pragmatte

@@ -4,6 +4,7 @@
 #include "host/batch/write_output.h"
 #include "host/core/base/error.h"
 #include "host/core/base/frame_range.h"
+#include "host/core/base/real_path.h"
 #include "host/graph/resolver.h"
 #include "host/graph/wires.h"
 #include "host/io/image_file.h"
@@ -11,50 +12,90 @@
 
 #include <fmt/core.h>
 
+#include <sys/stat.h>
+
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 
 namespace pragmatte {
 namespace {
 
-namespace fs = std::filesystem;
+/// A device and an inode.
+using FileId = std::pair<dev_t, ino_t>;
+
+/// It is the same through a second mount, and in another letter case where the file system ignores that. Nothing for a
+/// file with several hard links, since replacing one of them leaves the others alone.
+std::optional<FileId> id_of(const std::string& path)
+{
+    struct stat status {};
+    const bool is_only_name = stat(path.c_str(), &status) == 0 && status.st_nlink == 1;
+    return is_only_name ? std::optional(FileId(status.st_dev, status.st_ino)) : std::nullopt;
+}
+
+/// A file that a Write makes.
+struct Output {
+    /// In its real folder.
+    std::string name;
+    /// Differs from the name if that is a link.
+    std::string target;
+    std::optional<FileId> id;
+};
 
 /// The files that a node reads through one parameter.
 struct Input {
     std::string node;
-    /// In its real place.
+    /// In its real folder.
     FramePattern file;
     int first = -frame_limit;
     int last = frame_limit;
-    /// Where those of its files that are links lead.
+    /// Of the files that are there: where they lead, and what they are.
     std::set<std::string> targets;
+    std::set<FileId> ids;
 
-    bool includes(const std::string& place) const
+    bool includes(const Output& output) const
     {
-        if (place == file.text() || targets.contains(place))
-            return true;
-        const auto frame = file.frame_of(std::string_view(place).substr(place.rfind('/') + 1));
-        return frame && *frame >= first && *frame <= last && file.path(*frame) == place;
+        return names(output.name) || names(output.target) || targets.contains(output.target) ||
+               (output.id && ids.contains(*output.id));
+    }
+
+    bool names(const std::string& path) const
+    {
+        const auto frame = file.frame_of(std::string_view(path).substr(path.rfind('/') + 1));
+        return path == file.text() || (frame && *frame >= first && *frame <= last && file.path(*frame) == path);
     }
 };
 
+/// For a path in its real folder.
+std::string target_of(const std::string& path)
+{
+    struct stat status {};
+    return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode) ? real_path(path) : path;
+}
+
 Input input_of(const std::string& node, const std::string& path, int first, int last)
 {
-    Input input{node, FramePattern::for_reading(real_place(path)), first, last};
-    for (const int frame : input.file.is_sequence() ? input.file.frames_on_disk() : std::vector{0})
-        if (std::error_code ignored; fs::is_symlink(input.file.path(frame), ignored))
-            input.targets.insert(fs::weakly_canonical(input.file.path(frame), ignored));
+    Input input{node, FramePattern::for_reading(in_real_folder(path)), first, last};
+    for (const int frame : input.file.is_sequence() ? input.file.frames_on_disk() : std::vector{first}) {
+        if (frame < first || frame > last)
+            continue;
+        const std::string name = input.file.path(frame);
+        if (std::string target = target_of(name); target != name)
+            input.targets.insert(std::move(target));
+        if (const auto id = id_of(name))
+            input.ids.insert(*id);
+    }
     return input;
 }
 
 class Inputs {
 public:
-    Inputs(const Graph& graph, const Library& library, std::span<const int> frames)
+    Inputs(const Graph& graph, const Library& library, std::span<const ScheduledWrite> writes)
         : graph_(graph), library_(library), project_(read_project(graph)), resolver_(graph, library),
-          times_(frames.begin(), frames.end())
+          other_times_(times_of_changing_files(graph, library, writes))
     {
+        for (const ScheduledWrite& write : writes)
+            frames_.insert(write.frames.begin(), write.frames.end());
     }
 
     /// Whatever is wired to a node, whether or not a switch or `disable` leaves it unused.
@@ -80,7 +121,9 @@ private:
                        ? static_cast<int>(resolver_.resolve(name, parameter, 0).numbers.front())
                        : otherwise;
         };
-        for (const std::string& path : files_read_by(name, node, library_, project_, resolver_, times_))
+        std::vector<double> times(frames_.begin(), frames_.end());
+        std::ranges::set_difference(other_times_[name], frames_, std::back_inserter(times));
+        for (const std::string& path : files_read_by(name, node, library_, project_, resolver_, times))
             entry->second.push_back(input_of(name, path, bound("first", -frame_limit), bound("last", frame_limit)));
         return entry->second;
     }
@@ -89,14 +132,14 @@ private:
     const Library& library_;
     Project project_;
     ParameterResolver resolver_;
-    std::vector<double> times_;
+    std::set<double> frames_;
+    std::map<std::string, std::set<double>> other_times_;
     std::map<std::string, std::vector<Input>> by_node_;
 };
 
 struct Candidate {
     ScheduledWrite write;
-    /// The real places of its files.
-    std::vector<std::string> outputs;
+    std::vector<Output> outputs;
     std::vector<const Input*> inputs;
 };
 
@@ -104,9 +147,9 @@ struct Candidate {
 std::optional<std::pair<std::string, std::string>> overlap(const Candidate& reader, const Candidate& writer)
 {
     for (const Input* input : reader.inputs)
-        for (const std::string& place : writer.outputs)
-            if (input->includes(place))
-                return std::pair(input->node, place);
+        for (const Output& output : writer.outputs)
+            if (input->includes(output))
+                return std::pair(input->node, output.target);
     return std::nullopt;
 }
 
@@ -121,10 +164,12 @@ Candidate candidate_of(const ScheduledWrite& write, Inputs& inputs)
                         fmt::format("{} frames would all be written to \"{}\"; put #### in the file's name, "
                                     "or render one frame",
                                     write.frames.size(), file.text()));
-    const std::string folder = fs::path(real_place(file.text())).parent_path();
+    const FramePattern real_file(in_real_folder(file.text()));
     Candidate candidate{write, {}, inputs.upstream_of(write.node)};
-    for (const int frame : is_movie ? std::vector{0} : write.frames)
-        candidate.outputs.push_back(folder / fs::path(file.path(frame)).filename());
+    for (const int frame : is_movie ? std::vector{0} : write.frames) {
+        const std::string name = real_file.path(frame);
+        candidate.outputs.push_back({name, target_of(name), id_of(name)});
+    }
     if (const auto read = overlap(candidate, candidate))
         throw NodeError(write.node, fmt::format("it would overwrite \"{}\", which \"{}\" reads upstream of it",
                                                 read->second, read->first));
@@ -167,14 +212,6 @@ std::vector<std::string> chosen_writes(const Graph& graph, const Library& librar
 
 } // namespace
 
-std::string real_place(const std::string& path)
-{
-    std::error_code problem;
-    const fs::path whole = fs::absolute(path, problem);
-    const fs::path folder = fs::weakly_canonical(whole.parent_path(), problem);
-    return problem ? whole.lexically_normal() : folder / whole.filename();
-}
-
 std::optional<ScheduledWrite> schedule_write(const Graph& graph, const Library& library, const std::string& node,
                                              std::span<const int> frames)
 {
@@ -207,16 +244,23 @@ std::optional<ScheduledWrite> schedule_write(const Graph& graph, const Library& 
 std::vector<BatchPass> schedule_writes(const Graph& graph, const Library& library,
                                        const std::vector<std::string>& writes, std::span<const int> frames)
 {
-    Inputs inputs(graph, library, frames);
+    std::vector<ScheduledWrite> scheduled;
+    for (const std::string& name : chosen_writes(graph, library, writes))
+        if (auto write = schedule_write(graph, library, name, frames))
+            scheduled.push_back(std::move(*write));
+
+    Inputs inputs(graph, library, scheduled);
     std::vector<Candidate> candidates;
     std::map<std::string, std::string> writers;
-    for (const std::string& name : chosen_writes(graph, library, writes))
-        if (auto write = schedule_write(graph, library, name, frames)) {
-            candidates.push_back(candidate_of(*write, inputs));
-            for (const std::string& place : candidates.back().outputs)
-                if (const auto [other, is_new] = writers.emplace(place, name); !is_new)
-                    throw NodeError(name, fmt::format("\"{}\" writes \"{}\" too", other->second, place));
-        }
+    for (const ScheduledWrite& write : scheduled) {
+        candidates.push_back(candidate_of(write, inputs));
+        for (const Output& output : candidates.back().outputs)
+            if (const auto [other, is_new] = writers.emplace(output.target, write.node); !is_new)
+                throw NodeError(write.node,
+                                other->second == write.node
+                                    ? fmt::format("links lead several of its frames to \"{}\"", output.target)
+                                    : fmt::format("\"{}\" writes \"{}\" too", other->second, output.target));
+    }
 
     std::vector<BatchPass> passes;
     std::vector<std::size_t> pass_of(candidates.size());

@@ -33,7 +33,4 @@ std::optional<ScheduledWrite> schedule_write(const Graph& graph, const Library& 
 std::vector<BatchPass> schedule_writes(const Graph& graph, const Library& library,
                                        const std::vector<std::string>& writes, std::span<const int> frames);
 
-/// A path with its folders' links resolved, so that two spellings of one place are equal.
-std::string real_place(const std::string& path);
-
 } // namespace pragmatte

@@ -133,11 +133,54 @@ TEST_P(Batch, AWriteNeverOverwritesWhatItReads)
     for (const auto& [reads, writes] : {std::pair("in.####.exr", "in.%04d.exr"),
                                         {"in.0001.exr", "new/../in.####.exr"},
                                         {"in.####.exr", "here/in.0001.exr"},
+                                        {"in.0001.exr", "new/../here/in.0001.exr"},
+                                        {"new/../here/in.####.exr", "in.$F4.exr"},
+                                        {"in.####.exr", "link.exr"},
                                         {"link.exr", "in.####.exr"}}) {
         read("in", reads);
         write("out", "graded", writes);
         expect_refusal("1", "which \"in\" reads upstream");
     }
+}
+
+TEST_P(Batch, AFileThatOnlyATimeNodeAsksForIsNotOverwritten)
+{
+    save_image(folder / "a.exr", flat_image({}));
+    save_image(folder / "b.exr", flat_image({}));
+    comp->node("in", "read", {}, R"({"file": {"expr": "frame < 5 ? 'a.exr' : 'b.exr'"}})");
+    comp->node("held", "frame_hold", {"in"}, R"({"first_frame": 7})");
+    write("out", "held", "b.exr");
+    expect_refusal("1", "would overwrite");
+}
+
+TEST_P(Batch, AHardLinkToAPlateIsReplacedAndThePlateStays)
+{
+    save_image(folder / "v1.exr", flat_image({7, 0, 0, 1}));
+    std::filesystem::create_hard_link(folder / "v1.exr", folder / "v2.exr");
+    read("in", "v1.exr");
+    comp->node("inverted", "invert", {"in"});
+    write("out", "inverted", "v2.exr");
+    render("1");
+    EXPECT_EQ(red("v1.exr"), 7);
+    EXPECT_EQ(red("v2.exr"), -6);
+}
+
+TEST_P(Batch, ALinkIsWrittenThroughAndAReadOnlyFileIsRefused)
+{
+    namespace fs = std::filesystem;
+    folder.write("store/old.exr", "old");
+    fs::create_symlink("store/old.exr", folder / "a.1.exr");
+    fs::create_symlink("store/new.exr", folder / "a.2.exr");
+    fs::permissions(folder.write("a.3.exr", "approved"), fs::perms::owner_read);
+    write("out", "count", "a.#.exr");
+    EXPECT_THAT(render("1-3", {.report = [](const FrameReport&) {}}).failed, ElementsAre(3));
+    EXPECT_TRUE(fs::is_symlink(folder / "a.1.exr"));
+    EXPECT_EQ(red("store/old.exr"), 1);
+    EXPECT_EQ(red("store/new.exr"), 2);
+    EXPECT_EQ(read_file(folder / "a.3.exr"), "approved");
+
+    fs::create_symlink("a.1.exr", folder / "a.4.exr");
+    expect_refusal("1,4", "links lead several of its frames");
 }
 
 TEST_P(Batch, AWriteMayExtendTheSequenceThatItReads)

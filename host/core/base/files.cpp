@@ -2,6 +2,7 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/installation.h"
+#include "host/core/base/real_path.h"
 
 #include <fmt/core.h>
 
@@ -43,6 +44,25 @@ bool put_bytes(const std::string& path, std::string_view bytes)
            std::fclose(file.release()) == 0;
 }
 
+/// Renaming asks only for the right to change the folder, so the file's own protection is checked here.
+void check_replaceable(const std::string& path)
+{
+    std::error_code problem;
+    const fs::file_status old = fs::status(path, problem);
+    if (old.type() == fs::file_type::not_found)
+        return;
+    if (problem)
+        fail("write", path, problem.value());
+    if (fs::is_directory(old))
+        fail("write", path, EISDIR);
+    if (!fs::is_regular_file(old))
+        throw Error(fmt::format("cannot write \"{}\": it is not a regular file", path));
+    // The permissions count for root too, whom `access` allows anything.
+    constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    if ((old.permissions() & writable) == fs::perms::none || access(path.c_str(), W_OK) != 0)
+        throw Error(fmt::format("cannot write \"{}\": Permission denied, as it is read-only", path));
+}
+
 } // namespace
 
 std::string read_file(const std::string& path, std::size_t size_limit)
@@ -71,9 +91,12 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path))
         fs::create_directories(target.parent_path(), problem);
     if (problem)
         fail("write", path_, problem.value());
+    check_replaceable(path_);
+    if (fs::is_symlink(target, problem))
+        path_ = real_path(path_);
     std::random_device random;
     const std::string name = fmt::format(".pragmatte-{:08x}{:08x}{}", random(), random(), target.extension().string());
-    temporary_ = (target.parent_path() / name).string();
+    temporary_ = (fs::path(path_).parent_path() / name).string();
     const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0)
         fail("write", path_);
@@ -88,6 +111,9 @@ AtomicFile::~AtomicFile()
 
 void AtomicFile::commit()
 {
+    std::error_code ignored;
+    if (const fs::file_status old = fs::status(path_, ignored); fs::exists(old))
+        fs::permissions(temporary_, old.permissions(), ignored);
     if (std::rename(temporary_.c_str(), path_.c_str()) != 0)
         fail("write", path_);
     temporary_.clear();
@@ -103,13 +129,9 @@ void write_file(const std::string& path, std::string_view bytes)
             fail("write", path);
         return;
     }
-    if (fs::exists(old) && access(path.c_str(), W_OK) != 0)
-        fail("write", path);
-    AtomicFile target(fs::is_symlink(path, ignored) && fs::exists(old) ? fs::canonical(path, ignored).string() : path);
+    AtomicFile target(path);
     if (!put_bytes(target.temporary_path(), bytes))
         fail("write", path);
-    if (fs::exists(old))
-        fs::permissions(target.temporary_path(), old.permissions(), ignored);
     target.commit();
 }
 

@@ -15,7 +15,8 @@ std::string read_file(const std::string& path, std::size_t size_limit = std::str
 /// Without a commit the temporary file is removed.
 class AtomicFile {
 public:
-    /// Makes the missing folders and an empty temporary file. Throws Error.
+    /// Makes the missing folders and an empty temporary file. A link is written through, a file that is there keeps its
+    /// permissions, and one that is read-only is refused. Throws Error.
     explicit AtomicFile(std::string path);
     ~AtomicFile();
     AtomicFile(const AtomicFile&) = delete;
@@ -30,8 +31,7 @@ private:
     std::string temporary_;
 };
 
-/// Writes atomically and durably. A file that is there keeps its permissions and the links to it, and one that is
-/// read-only is refused. Throws Error.
+/// Writes durably, as an AtomicFile, or straight into a device or a pipe. Throws Error.
 void write_file(const std::string& path, std::string_view bytes);
 
 bool file_exists(const std::string& path);
