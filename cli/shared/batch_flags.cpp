@@ -4,13 +4,29 @@
 #include "host/core/base/files.h"
 #include "host/core/base/frame_range.h"
 
+#include <atomic>
 #include <csignal>
+#include <ctime>
 #include <sstream>
 
 namespace pragmatte {
 namespace {
 
-/// The first Ctrl-C, or a scheduler's SIGTERM, lets the render remove its unfinished files. The second ends it at once.
+/// Ends the program at a Ctrl-C that comes a second or more after the first. Sooner than that it is one interruption
+/// that arrives twice, as from `timeout`, which signals both the process and its group.
+void end_if_repeated()
+{
+    static std::atomic<std::int64_t> first = 0;
+    timespec clock{};
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    const std::int64_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1'000'000;
+    if (std::int64_t earlier = 0; !first.compare_exchange_strong(earlier, now) && now - earlier >= 1000) {
+        std::signal(SIGINT, SIG_DFL);
+        std::raise(SIGINT);
+    }
+}
+
+/// Ctrl-C, or a scheduler's SIGTERM, lets the render remove its unfinished files.
 const Cancellation& cancellation_by_signal()
 {
     static const Cancellation cancellation;
@@ -19,8 +35,12 @@ const Cancellation& cancellation_by_signal()
         // What is ignored stays so, as under nohup.
         if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
             continue;
-        action.sa_handler = [](int) { cancellation.cancel(); };
-        action.sa_flags = SA_RESETHAND | SA_RESTART;
+        action.sa_handler = [](int received) {
+            cancellation.cancel();
+            if (received == SIGINT)
+                end_if_repeated();
+        };
+        action.sa_flags = SA_RESTART;
         sigaction(signal, &action, nullptr);
     }
     // Then a limit on file size, or a closed pipe, is an error like any other.
@@ -87,7 +107,14 @@ ExitStatus BatchFlags::run(const Graph& graph, const Library& library, const Sha
     Progress progress(flags.graph_file);
     options.report = [&](const FrameReport& report) { progress.show(report); };
 
-    const BatchResult result = render_batch(graph, library, renderer, options);
+    BatchResult result;
+    try {
+        result = render_batch(graph, library, renderer, options);
+    } catch (const std::runtime_error&) {
+        // A signal to the process group also ends the compiler, which is then no fault of the device.
+        options.cancellation.check();
+        throw;
+    }
     progress.summarize(result);
     if (result.rendered + result.skipped == 0 && result.failed.empty())
         print_warning("no write has any of these frames between its first and last");

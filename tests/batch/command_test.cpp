@@ -176,6 +176,20 @@ TEST(Compiling, AFullDiskIsWorthARetryAndIsNotHeldAgainstTheOperator)
     EXPECT_TRUE(succeeded(run_pragmatte({"render", "comp.pmat", "--device", "cpu"}, surroundings)));
 }
 
+TEST(Compiling, ASignalThatComesTwiceAndEndsTheCompilerIsOneInterruption)
+{
+    const ScratchFolder folder;
+    folder.write("comp.pmat", R"({"pragmatte": 1, "nodes": {)" + counter + to_sequence + "}}");
+    // `timeout` signals the process, and then its whole group.
+    const std::string compiler = folder.write("c++", R"(#!/bin/sh
+        [ "$1" != --version ] || exec g++ "$@"
+        kill $PPID; sleep 0.2; kill $PPID; sleep 0.2; kill $$)");
+    std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+    const Surroundings surroundings{folder.path(),
+                                    {"PRAGMATTE_CXX=" + compiler, "PRAGMATTE_CACHE=" + folder / "cache"}};
+    EXPECT_TRUE(failed(run_pragmatte({"render", "comp.pmat", "--device", "cpu"}, surroundings), 130, "interrupted"));
+}
+
 TEST_P(Render, AfterAnInterruptOrAKillEveryFrameIsWholeAndSkipExistingFinishes)
 {
     save_graph(counter + to_sequence);
