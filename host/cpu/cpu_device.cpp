@@ -1,27 +1,15 @@
 #include "host/cpu/cpu_device.h"
 
 #include "host/core/base/parallel.h"
+#include "host/core/base/usable_memory.h"
 #include "host/core/device/block_pool.h"
 #include "host/core/device/host_queue.h"
 #include "host/core/device/module_cache.h"
 #include "host/cpu/compiler.h"
 #include "host/cpu/cpu_module.h"
 
-#include <unistd.h>
-
-#include <fstream>
-
 namespace pragmatte {
 namespace {
-
-/// The machine's, or less in a container.
-std::size_t usable_memory()
-{
-    const std::size_t physical = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    std::size_t limit = 0;
-    std::ifstream("/sys/fs/cgroup/memory.max") >> limit;
-    return limit > 0 ? std::min(physical, limit) : physical;
-}
 
 class CpuQueue final : public HostQueue {
 public:
