@@ -36,7 +36,7 @@ public:
         case TermKind::Swizzle:
             return swizzled(term, value(term.operands[0]));
         case TermKind::Apply:
-            return applied(term);
+            return of_run(term);
         case TermKind::Fold:
             return folded(term);
         case TermKind::Vector:
@@ -49,9 +49,14 @@ private:
     ExpressionValue numeric(int position) const
     {
         ExpressionValue result = value(position);
+        check_numeric(result, position);
+        return result;
+    }
+
+    void check_numeric(const ExpressionValue& result, int position) const
+    {
         if (result.size == 0)
             tree_.fail(tree_.terms[position].offset, "expected a number, not a text");
-        return result;
     }
 
     std::optional<ExpressionValue> look_up(const Reference& reference) const
@@ -92,13 +97,25 @@ private:
         return result;
     }
 
-    ExpressionValue applied(const Term& term) const
+    ExpressionValue of_run(const Term& last) const
+    {
+        const std::vector<const Term*> run = tree_.run_ending_at(last);
+        ExpressionValue result = value(run.front()->operands[0]);
+        for (const Term* term : run)
+            result = applied(*term, std::move(result));
+        return result;
+    }
+
+    ExpressionValue applied(const Term& term, ExpressionValue first) const
     {
         const std::string_view name = term.function->name;
         const bool compares = name == "==" || name == "!=";
-        std::array<ExpressionValue, 3> operands;
+        std::array<ExpressionValue, 3> operands{std::move(first)};
         for (std::size_t i = 0; i < term.operands.size(); ++i) {
-            operands[i] = compares ? value(term.operands[i]) : numeric(term.operands[i]);
+            if (i > 0)
+                operands[i] = value(term.operands[i]);
+            if (!compares)
+                check_numeric(operands[i], term.operands[i]);
             // As in C, a single condition decides what else is evaluated.
             if (i == 0 && operands[0].size == 1) {
                 const bool holds = operands[0].is_true();
@@ -191,6 +208,15 @@ void Expression::Tree::fail(std::size_t offset, std::string message) const
     diagnostic.source_line =
         std::string(indent, ' ') + text.substr(line_start, text.find('\n', line_start) - line_start);
     throw ParseError(std::move(diagnostic));
+}
+
+std::vector<const Term*> Expression::Tree::run_ending_at(const Term& term) const
+{
+    std::vector<const Term*> run;
+    for (const Term* link = &term; link->kind == TermKind::Apply; link = &terms[link->operands[0]])
+        run.push_back(link);
+    std::reverse(run.begin(), run.end());
+    return run;
 }
 
 int Expression::Tree::common_size(const Term& term, int a, int b) const

@@ -102,8 +102,11 @@ private:
 
     int add(Term term)
     {
-        for (const int operand : term.operands)
-            term.depth = std::max(term.depth, tree_.terms[operand].depth + 1);
+        for (const int operand : term.operands) {
+            const bool continues_run = term.kind == TermKind::Apply && operand == term.operands.front() &&
+                                       tree_.terms[operand].kind == TermKind::Apply;
+            term.depth = std::max(term.depth, tree_.terms[operand].depth + (continues_run ? 0 : 1));
+        }
         if (term.depth > deepest_term)
             tree_.fail(term.offset, "the expression is nested too deeply");
         tree_.terms.push_back(std::move(term));

@@ -62,7 +62,7 @@ ExpressionWriter::Components ExpressionWriter::write(const Expression::Tree& tre
     case TermKind::Swizzle:
         return swizzled(tree, term, write(tree, tree.terms[term.operands[0]]));
     case TermKind::Apply:
-        return write_operation(tree, term);
+        return write_run(tree, term);
     case TermKind::Fold: {
         const Components operand = write(tree, tree.terms[term.operands[0]]);
         std::string result = operand[0];
@@ -84,16 +84,25 @@ ExpressionWriter::Components ExpressionWriter::write(const Expression::Tree& tre
     return result;
 }
 
-ExpressionWriter::Components ExpressionWriter::write_operation(const Expression::Tree& tree, const Term& term)
+ExpressionWriter::Components ExpressionWriter::write_run(const Expression::Tree& tree, const Term& last)
 {
+    const std::vector<const Term*> run = tree.run_ending_at(last);
+    const Term& start = *run.front();
+    const Term& first = tree.terms[start.operands[0]];
     // A number's sign is part of it, so that dragging it through 0 changes no source.
-    if (const Term& first = tree.terms[term.operands[0]];
-        term.function->name == "-" && term.function->arity == 1 && first.kind == TermKind::Number)
-        return {write_number(-first.number)};
+    const bool is_sign = start.function->name == "-" && start.function->arity == 1 && first.kind == TermKind::Number;
+    Components result = is_sign ? Components{write_number(-first.number)} : write(tree, first);
+    for (const Term* term : std::span(run).subspan(is_sign ? 1 : 0))
+        result = write_operation(tree, *term, std::move(result));
+    return result;
+}
 
-    std::vector<Components> operands;
-    int size = 1;
-    for (const int operand : term.operands) {
+ExpressionWriter::Components ExpressionWriter::write_operation(const Expression::Tree& tree, const Term& term,
+                                                               Components first)
+{
+    int size = static_cast<int>(first.size());
+    std::vector<Components> operands{std::move(first)};
+    for (const int operand : std::span(term.operands).subspan(1)) {
         operands.push_back(write(tree, tree.terms[operand]));
         size = tree.common_size(term, size, static_cast<int>(operands.back().size()));
     }

@@ -35,7 +35,8 @@ private:
     using Components = std::vector<std::string>;
 
     Components write(const Expression::Tree& tree, const Term& term);
-    Components write_operation(const Expression::Tree& tree, const Term& term);
+    Components write_run(const Expression::Tree& tree, const Term& last);
+    Components write_operation(const Expression::Tree& tree, const Term& term, Components first);
     std::string write_number(double number);
     std::string write_statement(std::string_view pattern, const Components& operands);
 

@@ -53,6 +53,9 @@ struct Expression::Tree {
     std::vector<Term> terms;
 
     [[noreturn]] void fail(std::size_t offset, std::string message) const;
+    /// An Apply term, after those that are each the first operand of the next: the sums of `a + b + c`. They are worked
+    /// through in a loop, so a run of any length takes no stack.
+    std::vector<const Term*> run_ending_at(const Term& term) const;
     /// The size of a result by component; throws unless the sizes are equal or one is 1.
     int common_size(const Term& term, int a, int b) const;
     /// Throws unless a Vector term can be made of that many components.

@@ -134,12 +134,21 @@ TEST(Expression, AnErrorNamesTheCauseAndPointsAtIt)
 
 TEST(Expression, DeepNestingOfAnyKindIsAnErrorNotAnOverflow)
 {
-    for (const std::string piece : {"(", "-", "1+", "{", "sin(", "1?1:", "a.b("}) {
+    for (const std::string piece : {"(", "-", "1+(", "{", "sin(", "1?1:", "a.b("}) {
         std::string text;
         for (int i = 0; i < 10'000; ++i)
             text += piece;
         EXPECT_THAT(failure_of(text + "1"), HasSubstr("nested too deeply")) << piece;
     }
+}
+
+TEST(Expression, AFlatSumHasAnyNumberOfTerms)
+{
+    std::string text = "-1";
+    for (int i = 0; i < 5000; ++i)
+        text += " + 2 * 3 - 1";
+    EXPECT_EQ(Expression::parse(text).evaluate({})[0], 24'999);
+    EXPECT_EQ(ExpressionWriter({}).add(Expression::parse(text)), "term14999");
 }
 
 TEST(ExpressionWriter, FormulasThatDifferOnlyInNumbersHaveTheSameSource)
