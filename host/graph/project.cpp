@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -81,6 +82,17 @@ void read_vars(Project& project, const Value& value)
         project.vars[name] = text.number() ? to_json(text) : read_text(text);
 }
 
+void read_path_map(Project& project, const Value& value)
+{
+    if (!value.object())
+        throw_expected(R"(an object such as {"P:": "/mnt/p"})", value);
+    for (const auto& [from, to] : *value.object()) {
+        if (from.empty())
+            throw Error("the start of a path cannot be empty");
+        project.path_map[from] = read_text(to);
+    }
+}
+
 template <std::string Project::*Field>
 void read_field(Project& project, const Value& value)
 {
@@ -89,7 +101,7 @@ void read_field(Project& project, const Value& value)
 
 using Setting = void (*)(Project& project, const Value& value);
 
-const std::array<std::pair<std::string_view, Setting>, 12> settings{{
+const std::array<std::pair<std::string_view, Setting>, 13> settings{{
     {"format", read_format},
     {"pixel_aspect", [](Project& project, const Value& value) { project.format.pixel_aspect = read_positive(value); }},
     {"frames", read_frames},
@@ -103,6 +115,7 @@ const std::array<std::pair<std::string_view, Setting>, 12> settings{{
     {"colorspace_log", read_field<&Project::colorspace_log>},
     {"colorspace_float", read_field<&Project::colorspace_float>},
     {"vars", read_vars},
+    {"path_map", read_path_map},
 }};
 
 std::string variable(const Project& project, const std::string& name, std::string_view path)
@@ -116,9 +129,7 @@ std::string variable(const Project& project, const std::string& name, std::strin
                             name, path));
 }
 
-} // namespace
-
-std::string Project::resolve_path(std::string_view path) const
+std::string with_variables(const Project& project, std::string_view path)
 {
     std::string expanded;
     for (std::size_t at = 0; at < path.size();) {
@@ -127,12 +138,58 @@ std::string Project::resolve_path(std::string_view path) const
             expanded += "${";
             at += 3;
         } else if (const std::size_t end = rest.starts_with("${") ? rest.find('}') : 0; end && end < rest.size()) {
-            expanded += variable(*this, std::string(rest.substr(2, end - 2)), path);
+            expanded += variable(project, std::string(rest.substr(2, end - 2)), path);
             at += end + 1;
         } else {
             expanded += path[at++];
         }
     }
+    return expanded;
+}
+
+std::string with_slashes(std::string path)
+{
+    if (is_windows_path(path))
+        std::replace(path.begin(), path.end(), '\\', '/');
+    return path;
+}
+
+/// The longest start that matches whole names wins. Windows ignores the case of letters.
+std::string mapped(const Project& project, const std::string& original)
+{
+    const std::string path = with_slashes(original);
+    std::optional<std::string> result;
+    std::size_t longest = 0;
+    for (const auto& [key, to] : project.path_map) {
+        std::string from = with_slashes(key + '/');
+        from.erase(from.find_last_not_of('/') + 1);
+        const std::string_view start = std::string_view(path).substr(0, from.size());
+        const bool matches = is_windows_path(original) ? equal_ignoring_case(start, from) : start == from;
+        if (matches && from.size() >= longest && (path.size() == from.size() || path[from.size()] == '/')) {
+            longest = from.size();
+            const std::string folder = with_variables(project, to);
+            result = folder + path.substr(std::min(path.size(), longest + (folder.ends_with('/') ? 1 : 0)));
+        }
+    }
+    if (!result && is_windows_path(original))
+        throw Error(fmt::format(R"("{}" is a Windows path: say where it is on this machine with the project's )"
+                                R"("path_map", such as {{"{}": "/mnt/show"}})",
+                                original, path.substr(0, path.find('/', 2))));
+    return result.value_or(original);
+}
+
+} // namespace
+
+bool is_windows_path(std::string_view path)
+{
+    const bool has_drive = path.size() > 2 && to_lower(path[0]) >= 'a' && to_lower(path[0]) <= 'z' && path[1] == ':' &&
+                           (path[2] == '/' || path[2] == '\\');
+    return has_drive || path.starts_with("\\\\");
+}
+
+std::string Project::resolve_path(std::string_view path) const
+{
+    const std::string expanded = path.empty() ? "" : mapped(*this, with_variables(*this, path));
     if (expanded.find('\0') != std::string::npos)
         throw Error("a path cannot contain the character U+0000");
     return expanded.empty() ? expanded : (fs::path(folder) / expanded).string();

@@ -28,14 +28,20 @@ struct Project {
     std::string colorspace_log;
     std::string colorspace_float;
     std::map<std::string, std::string> vars;
+    /// What stands for the start of a path that another machine wrote, such as `/mnt/p` for `P:`.
+    std::map<std::string, std::string> path_map;
     /// The graph's folder.
     std::string folder;
 
-    /// Expands `${NAME}` and anchors a relative path at the graph's folder. Throws Error for an unset name.
+    /// Expands `${NAME}`, applies the path map, and anchors a relative path at the graph's folder. Throws Error for an
+    /// unset name, and for a Windows path that the map lacks.
     std::string resolve_path(std::string_view path) const;
     /// From the first to the last. Throws Error if they are more than a range may have.
     std::vector<int> frames() const;
 };
+
+/// Whether it starts with a drive letter or a server's name.
+bool is_windows_path(std::string_view path);
 
 /// How a graph states a path so that a `${` in it is only text.
 std::string escape_variables(std::string path);

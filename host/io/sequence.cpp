@@ -45,6 +45,21 @@ Mark mark_at(std::string_view text)
     return at(size) == 'd' && !is_alphanumeric(at(size + 1)) ? Mark{size + 1, padding} : Mark{};
 }
 
+/// The mark of Houdini or RV at `start`, if there is one. `$FILE`, `icon@2x` and `me@.png` have none.
+Mark foreign_mark_at(std::string_view text, std::size_t start)
+{
+    const auto at = [&](std::size_t index) { return start + index < text.size() ? text[start + index] : '\0'; };
+    const char before = start > 0 ? text[start - 1] : '\0';
+    Mark mark;
+    if (at(0) == '$' && at(1) == 'F') {
+        mark = is_digit(at(2)) ? Mark{3, at(2) - '0'} : Mark{2, 0};
+    } else if (before != '@' && (at(1) == '@' || !is_alphanumeric(before))) {
+        while (at(mark.size) == '@')
+            mark = {mark.size + 1, mark.padding + 1};
+    }
+    return is_alphanumeric(at(mark.size)) ? Mark{} : mark;
+}
+
 /// A name such as `plate.0012.exr`, around the number that ends its stem.
 struct NumberedName {
     std::string before;
@@ -129,6 +144,9 @@ FramePattern::FramePattern(std::string path) : text_(std::move(path)), name_star
             std::tie(mark_start_, mark_size_, padding_) = std::tuple(index, mark.size, mark.padding);
         index += std::max<std::size_t>(mark.size, 1);
     }
+    for (std::size_t index = text_.size(); !is_sequence() && index-- > name_start_;)
+        if (const Mark mark = foreign_mark_at(text_, index); mark.size > 0)
+            std::tie(mark_start_, mark_size_, padding_) = std::tuple(index, mark.size, mark.padding);
 }
 
 FramePattern FramePattern::for_reading(std::string path)

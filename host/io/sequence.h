@@ -1,4 +1,5 @@
 // Numbered files. The frame's place in a name is written `####` or `%04d`, and `#` or `%d` for no padding.
+// A name with neither may have it as other programs write it: `$F4`, `$F` or `@@@@`.
 #pragma once
 
 #include <cstdint>

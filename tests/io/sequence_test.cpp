@@ -17,6 +17,14 @@ TEST(FrameRange, TakesSingleFramesStepsAndNegativeEnds)
     EXPECT_THAT(parse_frames("-1-1,9 7"), ElementsAre(-1, 0, 1, 9, 7));
 }
 
+TEST(FrameRange, TakesOpenCuesForms)
+{
+    EXPECT_THAT(parse_frames("10-6x-1"), ElementsAre(10, 9, 8, 7, 6));
+    EXPECT_THAT(parse_frames("10-5x-2"), ElementsAre(10, 8, 6));
+    EXPECT_THAT(parse_frames("1-7y3"), ElementsAre(2, 3, 5, 6));
+    EXPECT_THAT(parse_frames("1-4:2"), testing::UnorderedElementsAre(1, 2, 3, 4));
+}
+
 TEST(FrameRange, RefusesWhatIsNoRange)
 {
     for (const char* range : {"", "a", "1-", "5-1", "1-5x0", "1-5x-1", "1.5", "1-2-3", "99999999999", "1-9000000"})
@@ -35,6 +43,17 @@ TEST(FramePattern, PadsAsPrintfDoes)
     EXPECT_EQ(FramePattern("a.###.exr").path(1000), "a.1000.exr");
     EXPECT_EQ(FramePattern("a.#.exr").path(0), "a.0.exr");
     EXPECT_EQ(FramePattern("a_%d.exr").path(999), "a_999.exr");
+}
+
+TEST(FramePattern, TakesTheMarksOfOtherProgramsWhereItHasNoneOfItsOwn)
+{
+    EXPECT_EQ(FramePattern("h.$F4.exr").path(12), "h.0012.exr");
+    EXPECT_EQ(FramePattern("h_$F.exr").path(12), "h_12.exr");
+    EXPECT_EQ(FramePattern("h@@@@.exr").path(12), "h0012.exr");
+    EXPECT_EQ(FramePattern("h.@.exr").path(12), "h.12.exr");
+    EXPECT_EQ(FramePattern("h.##.@@.exr").path(7), "h.07.@@.exr");
+    for (const char* path : {"icon@2x.png", "me@.png", "a@@b.png", "$FILE.png", "$F4/a.png"})
+        EXPECT_EQ(FramePattern(path).path(7), path);
 }
 
 TEST(FramePattern, LeavesOtherMarksAsText)
@@ -156,6 +175,26 @@ TEST_P(Sequences, AFileThatChangesIsReadAgain)
     EXPECT_EQ(read("a.exr").at(0, 0)[0], 1);
     write_file(folder / "a.exr", read_file(save_image(folder / "b.exr", flat_image({2, 0, 0, 1}))));
     EXPECT_EQ(read("a.exr").at(0, 0)[0], 2);
+}
+
+TEST_P(Sequences, AQuestionMarkInAPathIsText)
+{
+    for (const char* name : {"what?/a.png", "a?b=1.png", "what?/a.tif", "what?/a.jpg", "what?/a.dpx", "what?/a.exr"})
+        EXPECT_NEAR(read(write(flat_image({1, 1, 1, 1}), name)).at(0, 0)[0], 1, 0.01) << name;
+}
+
+TEST_P(Sequences, AWindowsPathNeedsThePathMap)
+{
+    make("a.#.exr", {1});
+    for (const char* path : {"P:/show/a.#.exr", R"(p:\Show\a.#.exr)", R"(\\nas\show\a.#.exr)"})
+        EXPECT_THAT([&] { shown(path, "{}", 1, 1); }, fails_with("path_map"));
+    comp().graph.project.set("path_map", Value::Object{{"P:", "/nowhere"},
+                                                       {R"(P:\show\)", folder.path()},
+                                                       {R"(\\nas\show)", folder.path() + "/"},
+                                                       {"/Volumes/show", folder.path()}});
+    for (const char* path : {"P:/show/a.#.exr", R"(p:\Show\a.#.exr)", R"(\\nas\show\a.#.exr)", "/Volumes/show/a.#.exr"})
+        EXPECT_THAT(shown(path, "{}", 1, 1), ElementsAre(1)) << path;
+    EXPECT_THAT([&] { shown("P:/show2/a.#.exr", "{}", 1, 1); }, fails_with("/nowhere/show2/a.1.exr"));
 }
 
 TEST_P(Sequences, AFileNamedLikeAPatternIsAStill)

@@ -38,7 +38,7 @@ void move_path(Value& owner, const std::string& key, const Graph& graph, const f
         return;
     const std::string& text = *stated->text();
     // A URI such as ocio://default is no file.
-    if (may_start_at_the_root(text, graph) || text.find("://") != std::string::npos)
+    if (may_start_at_the_root(text, graph) || is_windows_path(text) || text.find("://") != std::string::npos)
         return;
     if (fs::path(text).is_absolute() && !graph.file.empty())
         return;

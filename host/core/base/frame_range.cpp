@@ -37,17 +37,21 @@ void append_range(std::string_view range, std::vector<int>& frames)
 
     const int first = number();
     const int last = take('-') ? number() : first;
-    const int step = take('x') ? number() : 1;
+    const char kind = rest.empty() ? 'x' : rest.front();
+    const int step = take('x') || take('y') || take(':') ? number() : 1;
     if (!rest.empty())
         throw problem(forms);
-    if (last < first)
+    if (last < first && step > 0)
         throw problem("it ends before it starts");
-    if (step < 1)
+    if (step == 0 || (last > first && step < 0))
         throw problem("the step must be at least 1");
-    if (frames.size() + (last - first) / step >= frame_count_limit)
+    const int stride = kind == 'x' ? step : step / std::abs(step);
+    const int strides = (last - first) / stride;
+    if (frames.size() + strides >= frame_count_limit)
         throw problem(fmt::format("the limit is {} frames", frame_count_limit));
-    for (int frame = first; frame <= last; frame += step)
-        frames.push_back(frame);
+    for (int index = 0; index <= strides; ++index)
+        if (kind != 'y' || index % step != 0)
+            frames.push_back(first + index * stride);
 }
 
 } // namespace

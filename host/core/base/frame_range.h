@@ -1,4 +1,5 @@
 // Frame numbers as people type them: `5`, `1-50`, `1-50x2`, `-2--1`.
+// Farm managers add `10-6x-1`, `1-9y3` for the frames that `1-9x3` leaves out, and `1-9:4` for all, interleaved.
 #pragma once
 
 #include <span>

@@ -162,7 +162,8 @@ ColorEnvironment color_environment(const Project& project)
 std::string color_config_file(const Project& project)
 {
     if (!project.ocio.empty()) {
-        const std::string expanded = Project{.vars = project.vars}.resolve_path(project.ocio);
+        const std::string expanded =
+            Project{.vars = project.vars, .path_map = project.path_map}.resolve_path(project.ocio);
         return is_builtin(expanded) ? expanded : project.resolve_path(project.ocio);
     }
     if (auto file = environment("OCIO"))
