@@ -152,7 +152,7 @@ private:
         // Until a new picture comes, the last one is moved and stretched into place.
         texture_.draw({frame, &frame->pixels}, on_screen(canvas, frame->pixels.box, frame->description.framing.zoom),
                       viewer_->failure() ? IM_COL32(70, 70, 70, 255) : IM_COL32_WHITE);
-        report_fact("viewer.skips_the_host", frame->pixels.device && texture_.takes_from_device());
+        report_fact("viewer.skips_the_host", texture_.is_linked());
         if (viewer_->overlays)
             draw_outlines(canvas, frame->description);
     }

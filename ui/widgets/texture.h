@@ -22,6 +22,8 @@ public:
 
     /// False once a bitmap on a device has had to come through the host.
     bool takes_from_device() const { return takes_from_device_; }
+    /// Whether a device has written it directly, and still may.
+    bool is_linked() const { return linked_ && takes_from_device_; }
 
 private:
     void upload(const Bitmap& bitmap);
