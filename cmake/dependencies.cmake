@@ -14,6 +14,7 @@ pkg_check_modules(harfbuzz REQUIRED IMPORTED_TARGET harfbuzz)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif)
 pkg_check_modules(libraw REQUIRED IMPORTED_TARGET libraw_r)
+pkg_check_modules(libisal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 include(${CMAKE_CURRENT_LIST_DIR}/pypi.cmake)

@@ -8,7 +8,7 @@ set_target_properties(pragmatte_host PROPERTIES OUTPUT_NAME pragmatte-host
 target_include_directories(pragmatte_host PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pragmatte_host
     PUBLIC fmt::fmt Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate
+    PRIVATE nlohmann_json::nlohmann_json TBB::tbb PkgConfig::xxhash PkgConfig::libdeflate PkgConfig::libisal
             PkgConfig::OpenEXR OpenColorIO::OpenColorIO PkgConfig::freetype PkgConfig::harfbuzz
             Boost::context ${CMAKE_DL_LIBS})
 # Its calls to itself then need no look-up when it loads.

@@ -9,6 +9,15 @@
 namespace pragmatte {
 namespace {
 
+std::string describe(const Stage& result, const Box& region, DeviceKind device)
+{
+    const std::string values =
+        result.kind == ResultKind::Bytes ? "bytes" : fmt::format("{} × {}", result.components, to_string(result.type));
+    const Task* task = std::get_if<Task>(&result.work);
+    return fmt::format("{} over {}{}", values, to_string(region),
+                       task && task->remark ? ", " + task->remark(device) : "");
+}
+
 class ShowPlan : public Command {
     std::string node_;
     std::string frame_;
@@ -33,20 +42,24 @@ class ShowPlan : public Command {
         std::vector<std::string> nodes = node_.empty() ? active_writes(graph, library) : std::vector<std::string>();
         if (nodes.empty())
             nodes = {node_or_first_write(graph, library, node_)};
+        const DeviceKind device = planned_device();
         std::vector<RenderTarget> targets;
         for (const std::string& node : nodes)
-            for (const RenderTarget& target : targets_of(evaluator, node, frame))
+            for (const RenderTarget& target : targets_of(evaluator, node, frame, device))
                 targets.push_back(target);
-        print(evaluator.stages(), targets);
+        print(evaluator.stages(), targets, device);
         return ExitStatus::Success;
     }
 
-    void print(const StageGraph& stages, std::span<const RenderTarget> targets) const
+    /// A machine without a GPU can still show the plan for one.
+    DeviceKind planned_device() const
+    {
+        return !source_ && flags.device.starts_with("cuda") ? DeviceKind::Cuda : flags.open_device()->kind();
+    }
+
+    void print(const StageGraph& stages, std::span<const RenderTarget> targets, DeviceKind device) const
     {
         const Partition partition = flags.no_fuse ? Partition::ByNode : Partition::Fused;
-        const bool on_gpu =
-            source_ ? flags.open_device()->kind() == DeviceKind::Cuda : flags.device.starts_with("cuda");
-        const DeviceKind device = on_gpu ? DeviceKind::Cuda : DeviceKind::Cpu;
         const Plan plan = plan_for(stages, targets, partition, device);
         const std::vector<Box> regions = schedule(stages, plan, targets, false).regions;
         // With the source in it, the whole output compiles as it stands.
@@ -57,8 +70,8 @@ class ShowPlan : public Command {
             const Stage& result = stages[step.result()];
             const bool is_kernel = std::holds_alternative<Call>(result.work);
             const std::string title = is_kernel ? fmt::format("kernel {}", ++kernels) : kind_of(step, stages);
-            fmt::print("{}{}: {}\n{}    {} × {} over {}\n", margin, title, fmt::join(nodes_of(step, stages), ", "),
-                       margin, result.components, to_string(result.type), to_string(regions[step.result()]));
+            fmt::print("{}{}: {}\n{}    {}\n", margin, title, fmt::join(nodes_of(step, stages), ", "), margin,
+                       describe(result, regions[step.result()], device));
             if (is_kernel && source_)
                 fmt::print("{}\n", generated_source(stages, step, device, partition));
         }

@@ -62,6 +62,10 @@ Value stats_of(const Device& device, const BatchResult& result, double seconds)
                          {"kernels_launched", number(counters.kernels_launched)},
                          {"bytes_uploaded", number(counters.bytes_uploaded)},
                          {"bytes_downloaded", number(counters.bytes_downloaded)},
+                         {"decoded_on_gpu", number(device.codecs.decoded_on_gpu)},
+                         {"decoded_on_cpu", number(device.codecs.decoded_on_cpu)},
+                         {"encoded_on_gpu", number(device.codecs.encoded_on_gpu)},
+                         {"encoded_on_cpu", number(device.codecs.encoded_on_cpu)},
                          {"peak_bytes", number(counters.peak_bytes)}};
 }
 

@@ -19,12 +19,12 @@ std::string node_or_first_write(const Graph& graph, const Library& library, cons
     return writes.front();
 }
 
-std::vector<RenderTarget> targets_of(Evaluator& evaluator, const std::string& node, int frame)
+std::vector<RenderTarget> targets_of(Evaluator& evaluator, const std::string& node, int frame, DeviceKind device)
 {
     bool is_write = false;
     evaluator.with_context(node, frame, [&](const NodeContext& context) { is_write = context.node.op == "write"; });
     if (is_write)
-        return add_write_output(evaluator, node, frame).targets;
+        return add_write_output(evaluator, node, frame, device).targets;
     const Picture& picture = evaluator.picture(node, frame);
     return {{evaluator.stages().gather(node, picture.layer("rgba"), picture.box)}};
 }

@@ -13,7 +13,8 @@ namespace pragmatte {
 std::string node_or_first_write(const Graph& graph, const Library& library, const std::string& node);
 
 /// A Write's input in the file's pixel type, or any other node's rgba as floats.
-std::vector<RenderTarget> targets_of(Evaluator& evaluator, const std::string& node, int frame);
+std::vector<RenderTarget> targets_of(Evaluator& evaluator, const std::string& node, int frame,
+                                     DeviceKind device = DeviceKind::Cpu);
 
 /// The one frame that `text` states, or if that is empty the project's first. Throws UsageError.
 int single_frame(const std::string& text, const Project& project);

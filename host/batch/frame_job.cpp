@@ -49,7 +49,7 @@ void FrameJob::prepare(const ScheduledWrite& write)
         return;
     }
     try {
-        outputs_.push_back(add_write_output(evaluator_, write.node, report_.frame));
+        outputs_.push_back(add_write_output(evaluator_, write.node, report_.frame, pass_.renderer.device().kind()));
         files_.push_back(std::move(file));
     } catch (const Error& problem) {
         fail(file, problem.what());
@@ -113,17 +113,14 @@ void FrameJob::write_strip(std::size_t index, std::span<const Raster> rasters, c
     const OutputSpec& spec = outputs_[index].spec;
     if (strip.empty() || file.failed || (file.movie && file.movie->abandoned))
         return;
-    std::vector<PixelBlock> blocks;
-    blocks.reserve(rasters.size());
-    for (const Raster& raster : rasters)
-        blocks.push_back({raster.box, raster.type, raster.components, raster.buffer->on_host(Access::Read)});
     try {
         if (!file.writer())
             file.writer() = std::make_unique<ImageWriter>(spec);
         if (const Box& box = file.writer()->spec().box; box != spec.box)
             throw Error(fmt::format("the movie \"{}\" is {} x {}, but this frame is {} x {}", spec.path, box.width(),
                                     box.height(), spec.box.width(), spec.box.height()));
-        file.writer()->write(blocks, strip, pass_.options.cancellation);
+        write_rasters(*file.writer(), outputs_[index], rasters, strip, pass_.renderer.device(),
+                      pass_.options.cancellation);
     } catch (const Error& problem) {
         fail(file, NodeError(file.write->node, problem.what()).what());
     }

@@ -61,13 +61,13 @@ std::vector<int> covering_frames(std::map<Choices, int> frames_by_choices)
 }
 
 void add_frame(ProgramList& list, const std::shared_ptr<const PreparedGraph>& graph,
-               std::span<const std::string> writes, int frame)
+               std::span<const std::string> writes, int frame, DeviceKind device)
 {
     Evaluator evaluator(graph);
     std::vector<StageId> outputs;
     for (const std::string& write : writes) {
         try {
-            for (const RenderTarget& target : add_write_output(evaluator, write, frame).targets)
+            for (const RenderTarget& target : add_write_output(evaluator, write, frame, device).targets)
                 outputs.push_back(target.stage);
         } catch (const Error&) {
             // The frame reports it.
@@ -93,7 +93,7 @@ void precompile(const std::shared_ptr<const PreparedGraph>& graph, const BatchPa
 
     ProgramList list(device.kind(), options.fusion == Fusion::None ? Partition::ByNode : Partition::Fused);
     for (const int frame : covering_frames(std::move(frames_by_choices)))
-        add_frame(list, graph, writes.at(frame), frame);
+        add_frame(list, graph, writes.at(frame), frame, device.kind());
     list.compile_all(
         [&](const Program& program) {
             try {

@@ -152,7 +152,7 @@ WriteOutput output_of(const NodeContext& context, const Picture& input, int fram
     OutputSpec& spec = output.spec;
     spec.path = FramePattern(context.project.resolve_path(parameters.text("file"))).path(frame);
     const FileSettings settings{parameters.text("datatype"), parameters.text("compression"), parameters.text("codec"),
-                                parameters.integer("quality")};
+                                parameters.integer("quality"), parameters.text("zip_level")};
     spec.layout = file_layout(spec.path, settings, has_alpha);
     spec.format = input.format;
     spec.fps = context.project.fps;
@@ -165,6 +165,41 @@ WriteOutput output_of(const NodeContext& context, const Picture& input, int fram
     return output;
 }
 
+Task encode_task(const GpuEncoder& encoder, std::span<const RenderTarget> targets)
+{
+    Task task{.name = "encode", .settings = encoder.settings, .extent = Extent::Rows};
+    for (const RenderTarget& target : targets)
+        task.inputs.push_back({target.stage, [](const Box& strip) { return strip; }});
+    task.run = [encode = encoder.encode](const TaskContext& context) {
+        std::vector<PixelBlock> blocks;
+        for (const Raster& input : context.inputs)
+            blocks.push_back(block_on_device(input, Access::Read));
+        context.output.buffer = encode(context.queue, blocks, context.output.box);
+    };
+    task.programs = [programs = encoder.programs](DeviceKind) { return programs(); };
+    task.scratch_bytes = [bytes = encoder.scratch_bytes](const Box& strip, DeviceKind) { return bytes(strip); };
+    task.remark = [](DeviceKind) { return "encoded on the GPU"; };
+    return task;
+}
+
+void encode_on_gpu(const NodeContext& context, WriteOutput& output)
+{
+    const std::optional<GpuEncoder> encoder = gpu_encoder(output.spec);
+    if (!encoder)
+        return;
+    int pixel_bytes = 0;
+    for (const OutputChannel& channel : output.spec.channels)
+        pixel_bytes += static_cast<int>(size_of(channel.type));
+    const StageId stage = context.stages.add({.node = context.name,
+                                              .box = output.spec.box,
+                                              .work = encode_task(*encoder, output.targets),
+                                              .type = PixelType::Uint8,
+                                              .components = pixel_bytes,
+                                              .kind = ResultKind::Bytes});
+    output.targets = {{stage, output.spec.box}};
+    output.is_encoded = true;
+}
+
 } // namespace
 
 bool has_huge_box(const OutputSpec& spec)
@@ -175,13 +210,33 @@ bool has_huge_box(const OutputSpec& spec)
     return area > fewest_pixels && area > most_formats * static_cast<double>(spec.format.box().area());
 }
 
-WriteOutput add_write_output(Evaluator& evaluator, const std::string& write, int frame)
+WriteOutput add_write_output(Evaluator& evaluator, const std::string& write, int frame, DeviceKind device)
 {
     const Picture& input = evaluator.input(write, 0, frame);
     WriteOutput output;
-    evaluator.with_context(write, frame,
-                           [&](const NodeContext& context) { output = output_of(context, input, frame); });
+    evaluator.with_context(write, frame, [&](const NodeContext& context) {
+        output = output_of(context, input, frame);
+        if (device == DeviceKind::Cuda)
+            encode_on_gpu(context, output);
+    });
     return output;
+}
+
+void write_rasters(ImageWriter& writer, const WriteOutput& output, std::span<const Raster> rasters, const Box& strip,
+                   Device& device, const Cancellation& cancellation)
+{
+    if (output.is_encoded) {
+        Buffer& bytes = *rasters.front().buffer;
+        writer.write_encoded({bytes.on_host(Access::Read), bytes.size()}, strip);
+        ++device.codecs.encoded_on_gpu;
+        return;
+    }
+    std::vector<PixelBlock> blocks;
+    blocks.reserve(rasters.size());
+    for (const Raster& raster : rasters)
+        blocks.push_back(block_on_host(raster, Access::Read));
+    writer.write(blocks, strip, cancellation);
+    ++device.codecs.encoded_on_cpu;
 }
 
 std::vector<std::string> active_writes(const Graph& graph, const Library& library)

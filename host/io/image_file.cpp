@@ -106,6 +106,24 @@ void ImageFile::read(const ReadJob& job) const
     });
 }
 
+const GpuDecoder* ImageFile::gpu_decoder(int part) const
+{
+    if (part >= std::ssize(gpu_decoders))
+        return nullptr;
+    const std::optional<GpuDecoder>& decoder = gpu_decoders[part];
+    return decoder ? &*decoder : nullptr;
+}
+
+bool ImageFile::read_on_gpu(Queue& queue, const ReadJob& job) const
+{
+    return naming_file("read", path, [&] {
+        const bool is_decoded = gpu_decoder(job.part)->decode(queue, job);
+        if (identity_of(path) != identity)
+            throw_changed_file();
+        return is_decoded;
+    });
+}
+
 std::shared_ptr<const ImageFile> open_image(const std::string& path)
 {
     static RecentFiles recent;

@@ -5,6 +5,7 @@
 #include "host/core/base/cancellation.h"
 #include "host/core/base/hash.h"
 #include "host/core/base/value.h"
+#include "host/core/device/device.h"
 #include "host/core/image/file_encoding.h"
 #include "host/io/pixel_block.h"
 
@@ -12,6 +13,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -74,6 +76,17 @@ struct ReadJob {
     Cancellation cancellation;
 };
 
+/// A codec's way to decode one part of a file on a GPU.
+struct GpuDecoder {
+    /// It gives the very bits that the CPU does.
+    bool is_exact = true;
+    std::function<std::vector<Program>()> programs;
+    /// The most device memory that it holds besides the blocks.
+    std::function<std::size_t(const Box& region)> scratch_bytes;
+    /// Call `ImageFile::read_on_gpu`.
+    std::function<bool(Queue&, const ReadJob&)> decode;
+};
+
 /// A file whose header has been read. It holds no descriptor.
 struct ImageFile {
     std::string path;
@@ -82,9 +95,17 @@ struct ImageFile {
     ImageHeader header;
     /// The codec's; call `read`.
     std::function<void(const ReadJob&)> decode;
+    /// By part, for a codec that has any.
+    std::vector<std::optional<GpuDecoder>> gpu_decoders;
 
     /// Throws Error with the path, or Cancelled.
     void read(const ReadJob& job) const;
+
+    /// Null where the CPU must decode the part, or is quicker.
+    const GpuDecoder* gpu_decoder(int part) const;
+    /// For a part that has such a decoder, and blocks on the queue's device. Returns false for what it cannot decode,
+    /// which `read` then either decodes or explains.
+    bool read_on_gpu(Queue& queue, const ReadJob& job) const;
 };
 
 /// Recent files are remembered by their identity. Throws Error with the path and the cause.

@@ -28,6 +28,12 @@ FileLayout file_layout(const std::string& path, const FileSettings& settings, bo
                        [&] { return codec_for_writing(path).layout(extension_of(path), settings, wants_alpha); });
 }
 
+std::optional<GpuEncoder> gpu_encoder(const OutputSpec& spec)
+{
+    const Codec* codec = codec_for(spec.path);
+    return codec && codec->gpu_encoder ? codec->gpu_encoder(spec) : std::nullopt;
+}
+
 ImageWriter::ImageWriter(OutputSpec spec) : spec_(std::move(spec))
 {
     naming_file("write", spec_.path, [&] {
@@ -47,6 +53,11 @@ ImageWriter::~ImageWriter() = default;
 void ImageWriter::write(std::span<const PixelBlock> blocks, const Box& strip, const Cancellation& cancellation)
 {
     naming_file("write", spec_.path, [&] { encoder_->write(blocks, strip, cancellation); });
+}
+
+void ImageWriter::write_encoded(std::span<const std::byte> bytes, const Box& strip)
+{
+    naming_file("write", spec_.path, [&] { encoder_->write_encoded(bytes, strip); });
 }
 
 void ImageWriter::finish()
@@ -76,7 +87,7 @@ void save_raster(const std::string& path, const Raster& raster, const Format& fo
     std::vector<std::byte> pixels(converted.block.bytes());
     converted.block.pixels = pixels.data();
     if (!raster.box.empty()) {
-        const PixelBlock source{raster.box, raster.type, raster.components, raster.buffer->on_host(Access::Read)};
+        const PixelBlock source = block_on_host(raster, Access::Read);
         std::array<ChannelRow, 4> rows;
         for (int y = source.box.y; y < source.box.t; ++y) {
             for (int component = 0; component < source.components; ++component)

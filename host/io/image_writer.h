@@ -5,6 +5,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,7 +13,6 @@
 namespace pragmatte {
 
 class AtomicFile;
-struct Raster;
 
 /// How a file is asked to be stored, in the tokens of a Write's menus.
 struct FileSettings {
@@ -21,6 +21,8 @@ struct FileSettings {
     std::string codec = "auto";
     /// Of JPEG and WebP, from 1 to 100.
     int quality = 95;
+    /// Of an EXR's ZIP and ZIPS: `fast` or `small`.
+    std::string zip_level = "fast";
 };
 
 /// What a format makes of those settings.
@@ -59,6 +61,20 @@ struct OutputSpec {
     double fps = 24;
 };
 
+/// A codec's way to compress a file's strips on a GPU, for ImageWriter::write_encoded.
+struct GpuEncoder {
+    /// Of all but the pixels and their box that decides the bytes.
+    Hash settings;
+    std::function<std::vector<Program>()> programs;
+    /// The most device memory that it holds besides the blocks and the result.
+    std::function<std::size_t(const Box& strip)> scratch_bytes;
+    /// The blocks are on the queue's device, and each has the type of its channels.
+    std::function<std::shared_ptr<Buffer>(Queue&, std::span<const PixelBlock> blocks, const Box& strip)> encode;
+};
+
+/// Nothing where the CPU must encode the file, or is quicker.
+std::optional<GpuEncoder> gpu_encoder(const OutputSpec& spec);
+
 class Encoder;
 
 /// All of it throws Error with the path and the cause.
@@ -73,6 +89,8 @@ public:
 
     /// The next strip of the box, from the top down; a movie goes on with its next frame. Each block holds the strip.
     void write(std::span<const PixelBlock> blocks, const Box& strip, const Cancellation& cancellation = {});
+    /// The same from what the spec's GpuEncoder made of the strip, or of more.
+    void write_encoded(std::span<const std::byte> bytes, const Box& strip);
     /// Completes the file, still under a hidden name.
     void finish();
     /// Finishes the file if need be, and gives it its name.

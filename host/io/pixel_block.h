@@ -1,6 +1,7 @@
-// Pixels on the host, as codecs read and write them.
+// Pixels as codecs read and write them.
 #pragma once
 
+#include "host/core/device/raster.h"
 #include "host/core/image/box.h"
 #include "host/core/image/pixel_type.h"
 
@@ -22,5 +23,16 @@ struct PixelBlock {
         return pixels + pixel_bytes() * (std::int64_t{y - box.y} * box.width() + (x - box.x));
     }
 };
+
+inline PixelBlock block_on_host(const Raster& raster, Access access)
+{
+    return {raster.box, raster.type, raster.components, raster.buffer->on_host(access)};
+}
+
+/// Only for a codec that runs on the device.
+inline PixelBlock block_on_device(const Raster& raster, Access access)
+{
+    return {raster.box, raster.type, raster.components, reinterpret_cast<std::byte*>(raster.buffer->on_device(access))};
+}
 
 } // namespace pragmatte

@@ -115,11 +115,14 @@ TEST_P(Exr, ARegionOfATiledOrBottomUpFileIsThatPartOfTheWhole)
     }
 }
 
-TEST_P(Exr, ZipFilesAreNoLargerThanTheLibrarysByMoreThanAFewPerCent)
+TEST_P(Exr, TheSmallZipLevelIsWithinAFewPerCentOfTheLibrarysSizeAndTheFastOneNotFarOff)
 {
     const TestImage image = pattern({0, 0, 300, 64}, {300, 64});
-    EXPECT_LT(std::filesystem::file_size(write(image, "ours.exr")),
-              1.05 * double(std::filesystem::file_size(save_image(folder / "theirs.exr", image, "half"))));
+    const auto theirs = double(std::filesystem::file_size(save_image(folder / "theirs.exr", image, "half")));
+    const std::string small = write(image, "small.exr", R"({"zip_level": "small"})");
+    EXPECT_TRUE(matches(load_image(small).image, image, 0));
+    EXPECT_LT(std::filesystem::file_size(small), 1.05 * theirs);
+    EXPECT_LT(std::filesystem::file_size(write(image, "fast.exr")), 1.3 * theirs);
 }
 
 TEST_P(Exr, BothWindowsSurviveAndAPngShowsExactlyTheFormat)

@@ -5,6 +5,7 @@
 #include "host/core/device/queue.h"
 #include "pragma_parser/definition.h"
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -42,6 +43,14 @@ public:
     virtual void write(DeviceAddress pixels, std::size_t row_bytes, int width, int height) = 0;
 };
 
+/// How many times a part of a file was read, and a strip of one written, by where the codec ran.
+struct CodecCounters {
+    std::atomic<std::int64_t> decoded_on_gpu = 0;
+    std::atomic<std::int64_t> decoded_on_cpu = 0;
+    std::atomic<std::int64_t> encoded_on_gpu = 0;
+    std::atomic<std::int64_t> encoded_on_cpu = 0;
+};
+
 class Device {
 public:
     virtual ~Device() = default;
@@ -74,6 +83,9 @@ public:
     virtual std::shared_ptr<Module> load(const Program& program) = 0;
     /// Whether `load` would return at once.
     virtual bool is_loaded(const Program& program) const = 0;
+
+    /// Of the work that was done for this device.
+    CodecCounters codecs;
 };
 
 } // namespace pragmatte

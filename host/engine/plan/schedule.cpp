@@ -136,12 +136,16 @@ std::size_t peak_bytes(const StageGraph& stages, const Schedule& schedule, Devic
     std::size_t held = 0;
     std::size_t source_scratch = 0;
     std::size_t peak = 0;
+    StageId last_task = no_stage;
     for (const ScheduledStep& scheduled : schedule.steps) {
         const StageId id = scheduled.step->result();
         sizes[id] = schedule.regions[id].area() * size_of(stages[id].type) * stages[id].components;
         held += sizes[id];
         const Task* task = std::get_if<Task>(&stages[id].work);
-        const std::size_t scratch = task && task->scratch_bytes ? task->scratch_bytes(schedule.regions[id], device) : 0;
+        // A task's outputs are consecutive steps, and share its scratch memory.
+        const bool is_new_task = std::exchange(last_task, stages.first_output(id)) != stages.first_output(id);
+        const std::size_t scratch =
+            is_new_task && task && task->scratch_bytes ? task->scratch_bytes(schedule.regions[id], device) : 0;
         // Sources that load side by side all have their scratch memory at once.
         source_scratch = is_source(stages[id]) ? source_scratch + scratch : 0;
         peak = std::max(peak, held + std::max(scratch, source_scratch));

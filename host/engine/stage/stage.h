@@ -143,6 +143,8 @@ struct Task {
     std::function<std::vector<Program>(DeviceKind)> programs;
     /// The most device memory that `run` holds besides its outputs, for a region of them. By default there is none.
     std::function<std::size_t(const Box& region, DeviceKind)> scratch_bytes;
+    /// What `plan` says about how it runs on a kind of device, if anything.
+    std::function<std::string(DeviceKind)> remark;
     /// Set by StageGraph::add_task: which of how many outputs the stage is. They are consecutive stages.
     int output = 0;
     int output_count = 1;

@@ -2,6 +2,8 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/parallel.h"
+#include "host/io/codecs/exr_gpu/policy.h"
+#include "host/io/codecs/exr_gpu/read.h"
 #include "host/io/codecs/exr_metadata.h"
 #include "host/io/codecs/exr_names.h"
 
@@ -31,17 +33,35 @@ Box box_of(const Imath::Box2i& data, const Imath::Box2i& display)
     return Box::around(left, bottom, left + data.size().x + 1, bottom + data.size().y + 1);
 }
 
+/// With the rows in a chunk of a file that is not tiled.
+std::pair<ExrCoding, int> coding_of(Imf::Compression compression)
+{
+    switch (compression) {
+    case Imf::NO_COMPRESSION:
+        return {ExrCoding::None, 1};
+    case Imf::ZIPS_COMPRESSION:
+        return {ExrCoding::Zip, 1};
+    case Imf::ZIP_COMPRESSION:
+        return {ExrCoding::Zip, 16};
+    case Imf::PIZ_COMPRESSION:
+        return {ExrCoding::Piz, 32};
+    case Imf::DWAA_COMPRESSION:
+        return {ExrCoding::Dwa, 32};
+    case Imf::DWAB_COMPRESSION:
+        return {ExrCoding::Dwa, 256};
+    default:
+        return {ExrCoding::Other, 1};
+    }
+}
+
 ExrStorage storage_of(const Imf::Header& header, const Imath::Box2i& display, bool is_only_part)
 {
     ExrStorage storage{box_of(header.dataWindow(), display), display.min.x, display.max.y};
-    const Imf::Compression compression = header.compression();
+    const auto [coding, rows] = coding_of(header.compression());
+    storage.coding = coding;
     storage.tiled = header.hasTileDescription() && (!header.hasType() || Imf::isTiled(header.type()));
     storage.chunk_width = storage.tiled ? static_cast<int>(header.tileDescription().xSize) : storage.box.width();
-    storage.chunk_height = storage.tiled                         ? static_cast<int>(header.tileDescription().ySize)
-                           : compression == Imf::ZIP_COMPRESSION ? 16
-                                                                 : 1;
-    storage.is_plain = compression == Imf::ZIP_COMPRESSION || compression == Imf::ZIPS_COMPRESSION ||
-                       compression == Imf::NO_COMPRESSION;
+    storage.chunk_height = storage.tiled ? static_cast<int>(header.tileDescription().ySize) : rows;
 
     const Imf::ChannelList& channels = header.channels();
     storage.has_chroma = is_only_part && channels.findChannel("Y") && channels.findChannel("RY") &&
@@ -49,14 +69,15 @@ ExrStorage storage_of(const Imf::Header& header, const Imath::Box2i& display, bo
     if (storage.has_chroma) {
         storage.channels = {{"R"}, {"G"}, {"B"}, {"A"}};
         storage.channels.resize(channels.findChannel("A") ? 4 : 3);
-        storage.is_plain = false;
+        storage.coding = ExrCoding::Other;
         return storage;
     }
     for (auto entry = channels.begin(); entry != channels.end(); ++entry) {
         const Imf::Channel& channel = entry.channel();
-        storage.channels.push_back({entry.name(), channel.type == Imf::HALF ? PixelType::Half : PixelType::Float});
-        if (channel.type == Imf::UINT || channel.xSampling != 1 || channel.ySampling != 1)
-            storage.is_plain = false;
+        storage.channels.push_back({entry.name(), channel.type == Imf::HALF ? PixelType::Half : PixelType::Float,
+                                    channel.type == Imf::UINT, channel.pLinear});
+        if (channel.xSampling != 1 || channel.ySampling != 1)
+            storage.coding = ExrCoding::Other;
     }
     return storage;
 }
@@ -108,6 +129,9 @@ void open_exr(ImageFile& file)
     if (names.empty())
         throw Error("it is a deep EXR, and only flat images can be read; flatten it first");
     header.channels = name_exr_channels(names);
+    for (const ExrStorage& part : storage)
+        file.gpu_decoders.push_back(exr::suits_gpu(part) ? std::optional(exr::gpu_decoder(file.path, part))
+                                                         : std::nullopt);
     file.decode = [path = file.path, storage = std::move(storage)](const ReadJob& job) {
         read_exr(path, storage[job.part], job);
     };
@@ -117,9 +141,18 @@ const bool registered = register_codec({.extensions = {"exr", "sxr", "mxr"},
                                         .signatures = {"\x76\x2f\x31\x01"},
                                         .open = open_exr,
                                         .layout = exr_layout,
-                                        .create = create_exr});
+                                        .create = create_exr,
+                                        .gpu_encoder = exr_gpu_encoder});
 
 } // namespace
+
+std::size_t ExrStorage::pixel_bytes() const
+{
+    std::size_t bytes = 0;
+    for (const StoredChannel& channel : channels)
+        bytes += size_of(channel.type);
+    return bytes;
+}
 
 void start_exr_threads()
 {

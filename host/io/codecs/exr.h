@@ -1,10 +1,12 @@
-// OpenEXR. The library reads and writes every kind; ZIP, ZIPS and uncompressed chunks take a path of our own.
+// OpenEXR. The library reads and writes every kind; ZIP, ZIPS and uncompressed chunks take a path of our own, and
+// exr_gpu/ has the codecs that run on a GPU.
 #pragma once
 
 #include "host/io/codec.h"
 
 #include <bit>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +16,15 @@ static_assert(std::endian::native == std::endian::little, "chunks are copied wit
 
 struct StoredChannel {
     std::string name;
+    /// As it is read: integers become floats.
     PixelType type = PixelType::Half;
+    bool is_integer = false;
+    /// Its values are perceptually linear, so DWA leaves out its curve.
+    bool is_linear = false;
 };
+
+/// ZIP and ZIPS differ only in the height of their chunks, and so do DWAA and DWAB.
+enum class ExrCoding { None, Zip, Piz, Dwa, Other };
 
 /// How one part of a file is stored.
 struct ExrStorage {
@@ -29,16 +38,20 @@ struct ExrStorage {
     int chunk_width = 0;
     int chunk_height = 0;
     bool tiled = false;
-    /// Our own path can read it.
-    bool is_plain = false;
+    /// `Other` also stands for whatever has subsampled channels.
+    ExrCoding coding = ExrCoding::Other;
     /// Luminance and subsampled chroma, which is read as R, G, B and perhaps A.
     bool has_chroma = false;
+
+    /// Of all channels.
+    std::size_t pixel_bytes() const;
 };
 
 void read_exr(const std::string& path, const ExrStorage& storage, const ReadJob& job);
 
 FileLayout exr_layout(std::string_view extension, const FileSettings& settings, bool wants_alpha);
 std::unique_ptr<Encoder> create_exr(const OutputSpec& spec, const std::string& path);
+std::optional<GpuEncoder> exr_gpu_encoder(const OutputSpec& spec);
 
 /// Starts the library's own threads, which only its general paths use.
 void start_exr_threads();

@@ -1,6 +1,7 @@
 #include "host/core/base/error.h"
 #include "host/core/base/parallel.h"
 #include "host/io/codecs/exr.h"
+#include "host/io/codecs/exr_chunk_file.h"
 #include "host/io/codecs/exr_zip.h"
 #include "host/io/failure.h"
 #include "host/io/rows.h"
@@ -11,7 +12,6 @@
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfRgbaFile.h>
-#include <openexr.h>
 
 #include <algorithm>
 #include <atomic>
@@ -37,73 +37,40 @@ void store_planar(const std::byte* bytes, const Box& box, const ExrStorage& stor
     }
 }
 
-/// Raw chunks through OpenEXRCore, from any number of threads.
-class ChunkReader {
-public:
-    ChunkReader(const std::string& path, const ExrStorage& storage, const ReadJob& job) : storage_(storage), job_(job)
-    {
-        exr_context_initializer_t settings{.size = sizeof settings};
-        settings.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
-        if (exr_start_read(&context_, path.c_str(), &settings) != EXR_ERR_SUCCESS)
-            context_ = nullptr;
-        for (const StoredChannel& channel : storage.channels)
-            pixel_bytes_ += size_of(channel.type);
-    }
-    ~ChunkReader() { exr_finish(&context_); }
-    ChunkReader(const ChunkReader&) = delete;
-    ChunkReader& operator=(const ChunkReader&) = delete;
+bool read_chunk(const ExrChunkFile& file, const Box& box, const ExrStorage& storage, const ReadJob& job)
+{
+    const std::optional<ExrChunk> chunk = file.find(box);
+    if (!chunk)
+        return false;
+    thread_local std::vector<std::byte> scratch;
+    scratch.resize(std::max(scratch.size(), 2 * chunk->raw_size));
+    const std::span packed(scratch.data(), chunk->packed_size);
+    const std::span raw(scratch.data() + (chunk->is_stored() ? 0 : chunk->raw_size), chunk->raw_size);
+    if (!file.read(chunk->offset, packed) || (!chunk->is_stored() && !unzip_chunk(packed, raw)))
+        return false;
+    store_planar(raw.data(), box, storage, job);
+    return true;
+}
 
-    /// False if anything is amiss. The library is more lenient, and better at saying what.
-    bool read_all() const
-    {
-        const Box wanted = requested_box(job_.requests);
-        const int first_column = (wanted.x - storage_.box.x) / storage_.chunk_width;
-        const int columns = (wanted.r - 1 - storage_.box.x) / storage_.chunk_width - first_column + 1;
-        const int first_row = (storage_.box.t - wanted.t) / storage_.chunk_height;
-        const int rows = (storage_.box.t - 1 - wanted.y) / storage_.chunk_height - first_row + 1;
-        std::atomic<bool> good = context_ != nullptr;
-        parallel_for(std::size_t{1} * columns * rows, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t index = begin; index < end && good; ++index) {
-                job_.cancellation.check();
-                if (!read(first_column + static_cast<int>(index % columns),
-                          first_row + static_cast<int>(index / columns)))
-                    good = false;
-            }
-        });
-        return good;
-    }
-
-private:
-    bool read(int column, int row) const
-    {
-        const int left = storage_.box.x + column * storage_.chunk_width;
-        const int top = storage_.box.t - row * storage_.chunk_height;
-        const Box box = intersect({left, top - storage_.chunk_height, left + storage_.chunk_width, top}, storage_.box);
-        const std::size_t size = pixel_bytes_ * box.area();
-        exr_chunk_info_t chunk{};
-        const exr_result_t found =
-            storage_.tiled ? exr_read_tile_chunk_info(context_, job_.part, column, row, 0, 0, &chunk)
-                           : exr_read_scanline_chunk_info(context_, job_.part, storage_.origin_y - (top - 1), &chunk);
-        if (found != EXR_ERR_SUCCESS || chunk.packed_size > size)
-            return false;
-
-        thread_local std::vector<std::byte> scratch;
-        scratch.resize(std::max(scratch.size(), 2 * size));
-        const std::span packed(scratch.data(), chunk.packed_size);
-        const std::span raw(scratch.data() + (packed.size() == size ? 0 : size), size);
-        if (exr_read_chunk(context_, job_.part, &chunk, packed.data()) != EXR_ERR_SUCCESS)
-            return false;
-        if (packed.size() < size && !unzip_chunk(packed, raw))
-            return false;
-        store_planar(raw.data(), box, storage_, job_);
-        return true;
-    }
-
-    const ExrStorage& storage_;
-    const ReadJob& job_;
-    exr_context_t context_ = nullptr;
-    std::size_t pixel_bytes_ = 0;
-};
+/// False if it is not for our own path, or if anything is amiss: the library is more lenient, and better at saying
+/// what.
+bool read_chunks(const std::string& path, const ExrStorage& storage, const ReadJob& job)
+{
+    if ((storage.coding != ExrCoding::None && storage.coding != ExrCoding::Zip) ||
+        std::ranges::any_of(storage.channels, &StoredChannel::is_integer))
+        return false;
+    const ExrChunkFile file(path, storage, job.part);
+    const ExrChunkGrid grid(storage, requested_box(job.requests));
+    std::atomic<bool> good = true;
+    parallel_for(grid.size(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end && good; ++index) {
+            job.cancellation.check();
+            if (!read_chunk(file, grid[index], storage, job))
+                good = false;
+        }
+    });
+    return good;
+}
 
 /// Calls `read` with the requested rows at the part's full width, a band at a time from the top.
 template <class Read>
@@ -181,7 +148,7 @@ void read_luminance_and_chroma(const std::string& path, const ExrStorage& storag
 
 void read_exr(const std::string& path, const ExrStorage& storage, const ReadJob& job)
 {
-    if (storage.is_plain && ChunkReader(path, storage, job).read_all())
+    if (read_chunks(path, storage, job))
         return;
     start_exr_threads();
     try {

@@ -1,8 +1,9 @@
 #include "host/core/base/error.h"
-#include "host/core/base/parallel.h"
 #include "host/io/codecs/exr.h"
+#include "host/io/codecs/exr_chunk_format.h"
+#include "host/io/codecs/exr_gpu/policy.h"
+#include "host/io/codecs/exr_gpu/write.h"
 #include "host/io/codecs/exr_metadata.h"
-#include "host/io/codecs/exr_zip.h"
 #include "host/io/file_sink.h"
 #include "host/io/rows.h"
 
@@ -125,101 +126,79 @@ private:
     std::optional<Imf::OutputFile> file_;
 };
 
-/// A scan-line file is a header, a table of offsets, and chunks that each start with their row and their length.
+bool has_long_names(const Imf::Header& header)
+{
+    constexpr std::size_t short_name_limit = 31;
+    bool found = false;
+    for (auto entry = header.begin(); entry != header.end(); ++entry)
+        found = found || std::strlen(entry.name()) > short_name_limit;
+    for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry)
+        found = found || std::strlen(entry.name()) > short_name_limit;
+    return found;
+}
+
+/// Nothing for the compressions that are left to the library.
+std::optional<ExrChunkFormat> chunk_format_of(const OutputSpec& spec)
+{
+    const FileSettings& settings = spec.layout.settings;
+    if (settings.compression != "zip" && settings.compression != "zips" && settings.compression != "none")
+        return std::nullopt;
+    ExrChunkFormat format{.box = spec.box,
+                          .channels = spec.channels,
+                          .chunk_height = settings.compression == "zip" ? 16 : 1,
+                          .first_row = display_window(spec).max.y - (spec.box.t - 1)};
+    std::ranges::sort(format.channels, {}, &OutputChannel::name);
+    if (settings.compression != "none")
+        format.zip_level = settings.zip_level == "small" ? ZipLevel::Small : ZipLevel::Fast;
+    return format;
+}
+
+/// A scan-line file is a header, a table of offsets, and the chunks.
 class ChunkEncoder : public Encoder {
 public:
-    ChunkEncoder(const OutputSpec& spec, const Imf::Header& header, const std::string& path)
-        : channels_(spec.channels), stream_(path), zipped_(header.compression() != Imf::NO_COMPRESSION),
-          chunk_height_(header.compression() == Imf::ZIP_COMPRESSION ? 16 : 1), next_row_(header.dataWindow().min.y)
+    ChunkEncoder(ExrChunkFormat format, const Imf::Header& header, const std::string& path)
+        : format_(std::move(format)), stream_(path)
     {
-        std::sort(channels_.begin(), channels_.end(),
-                  [](const OutputChannel& a, const OutputChannel& b) { return a.name < b.name; });
-        bool long_names = false;
-        for (const OutputChannel& channel : channels_) {
-            row_bytes_ += size_of(channel.type) * spec.box.width();
-            long_names = long_names || channel.name.size() > short_name_limit;
-        }
-        for (auto entry = header.begin(); entry != header.end(); ++entry)
-            long_names = long_names || std::strlen(entry.name()) > short_name_limit;
-        if (row_bytes_ * chunk_height_ > std::numeric_limits<std::int32_t>::max())
+        if (format_.chunk_bytes() > std::numeric_limits<std::int32_t>::max())
             throw Error("its rows are past the format's limit of 2 GB a chunk");
-
-        const std::int32_t start[] = {Imf::MAGIC, Imf::EXR_VERSION | (long_names ? Imf::LONG_NAMES_FLAG : 0)};
+        const int flags = has_long_names(header) ? Imf::LONG_NAMES_FLAG : 0;
+        const std::int32_t start[] = {Imf::MAGIC, Imf::EXR_VERSION | flags};
         stream_.sink.write(start, sizeof start);
         header.writeTo(stream_);
         table_position_ = stream_.sink.position();
-        stream_.sink.seek(table_position_ + sizeof(std::uint64_t) * chunks_in(spec.box));
+        stream_.sink.seek(table_position_ + sizeof(std::uint64_t) * format_.chunks_in(format_.box));
     }
 
     void write(std::span<const PixelBlock> blocks, const Box& strip, const Cancellation& cancellation) override
     {
-        // Enough at once to keep the threads busy, and little enough to stay in their caches until it is written.
-        const std::size_t chunk_bytes = row_bytes_ * chunk_height_;
-        const std::size_t total = chunks_in(strip);
-        const std::size_t batch =
-            std::min(total, std::max<std::size_t>(bytes_per_thread / chunk_bytes, 2) * thread_count());
-        const auto packed = std::make_unique_for_overwrite<std::byte[]>(batch * chunk_bytes);
-        std::vector<std::size_t> sizes(batch);
-        for (std::size_t first = 0; first < total; first += batch) {
-            cancellation.check();
-            const std::size_t count = std::min(batch, total - first);
-            parallel_for(count, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t index = begin; index < end; ++index) {
-                    const int top = strip.t - static_cast<int>(first + index) * chunk_height_;
-                    const Box rows{strip.x, std::max(strip.y, top - chunk_height_), strip.r, top};
-                    sizes[index] = pack(blocks, rows, &packed[index * chunk_bytes]);
-                }
-            });
-            for (std::size_t index = 0; index < count; ++index)
-                append(&packed[index * chunk_bytes], sizes[index]);
-            stream_.sink.check();
-        }
+        encode_exr_chunks(format_, blocks, strip, cancellation, [this](auto chunk) { append(chunk); });
+    }
+
+    void write_encoded(std::span<const std::byte> chunks, const Box& strip) override
+    {
+        append(format_.chunks_within(chunks, strip));
     }
 
     void finish() override
     {
+        if (offsets_.size() != format_.chunks_in(format_.box))
+            throw Error("its strips do not add up to its rows");
         stream_.sink.seek(table_position_);
         stream_.sink.write(offsets_.data(), offsets_.size() * sizeof offsets_[0]);
         stream_.sink.close();
     }
 
 private:
-    static constexpr std::size_t short_name_limit = 31;
-    static constexpr std::size_t bytes_per_thread = 2 << 20;
-
-    std::size_t chunks_in(const Box& box) const { return (box.height() + chunk_height_ - 1) / chunk_height_; }
-
-    std::size_t pack(std::span<const PixelBlock> blocks, const Box& rows, std::byte* packed) const
+    void append(std::span<const std::byte> chunks)
     {
-        const std::size_t size = row_bytes_ * rows.height();
-        thread_local std::vector<std::byte> raw;
-        raw.resize(std::max(raw.size(), size));
-        std::byte* next = zipped_ ? raw.data() : packed;
-        for (int y = rows.t - 1; y >= rows.y; --y)
-            for (const OutputChannel& channel : channels_) {
-                const auto stride = static_cast<std::ptrdiff_t>(size_of(channel.type));
-                copy_row(row_of(blocks[channel.block], channel.component, rows.x, y), rows.width(), next, channel.type,
-                         stride);
-                next += stride * rows.width();
-            }
-        return zipped_ ? zip_chunk({raw.data(), size}, {packed, size}) : size;
+        for (std::size_t at = 0; at < chunks.size(); at += format_.size_of_chunk(&chunks[at]))
+            offsets_.push_back(stream_.sink.position() + at);
+        stream_.sink.write(chunks.data(), chunks.size());
+        stream_.sink.check();
     }
 
-    void append(const std::byte* chunk, std::size_t size)
-    {
-        offsets_.push_back(stream_.sink.position());
-        const std::int32_t start[] = {next_row_, static_cast<std::int32_t>(size)};
-        stream_.sink.write(start, sizeof start);
-        stream_.sink.write(chunk, size);
-        next_row_ += chunk_height_;
-    }
-
-    std::vector<OutputChannel> channels_;
+    ExrChunkFormat format_;
     SinkStream stream_;
-    bool zipped_;
-    int chunk_height_;
-    int next_row_;
-    std::size_t row_bytes_ = 0;
     std::uint64_t table_position_ = 0;
     std::vector<std::uint64_t> offsets_;
 };
@@ -237,12 +216,16 @@ FileLayout exr_layout(std::string_view, const FileSettings& settings, bool)
 std::unique_ptr<Encoder> create_exr(const OutputSpec& spec, const std::string& path)
 {
     const Imf::Header header = header_of(spec);
-    const Imf::Compression compression = header.compression();
-    if (compression == Imf::ZIP_COMPRESSION || compression == Imf::ZIPS_COMPRESSION ||
-        compression == Imf::NO_COMPRESSION)
-        return std::make_unique<ChunkEncoder>(spec, header, path);
+    if (std::optional<ExrChunkFormat> format = chunk_format_of(spec))
+        return std::make_unique<ChunkEncoder>(std::move(*format), header, path);
     start_exr_threads();
     return std::make_unique<LibraryEncoder>(spec, header, path);
+}
+
+std::optional<GpuEncoder> exr_gpu_encoder(const OutputSpec& spec)
+{
+    const std::optional<ExrChunkFormat> format = chunk_format_of(spec);
+    return format && exr::suits_gpu(*format) ? std::optional(exr::gpu_encoder(*format)) : std::nullopt;
 }
 
 } // namespace pragmatte

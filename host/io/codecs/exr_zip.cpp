@@ -2,6 +2,7 @@
 
 #include "host/io/simd.h"
 
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
 #include <algorithm>
@@ -16,8 +17,6 @@ using simd::Bytes;
 using simd::load;
 using simd::store;
 
-/// OpenEXR's own default. Higher levels take much longer and gain about one per cent.
-constexpr int level = 4;
 constexpr std::size_t lanes = sizeof(Bytes);
 
 std::uint8_t* scratch(std::size_t size)
@@ -98,15 +97,39 @@ void merge_halves(const std::uint8_t* split, std::size_t size, std::uint8_t* raw
     }
 }
 
+/// Both return the size of the zlib stream, or 0 if it does not fit.
+std::size_t deflate_small(std::span<std::uint8_t> bytes, std::span<std::byte> packed)
+{
+    thread_local const auto compressor = own(libdeflate_alloc_compressor(4), libdeflate_free_compressor);
+    return libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size());
+}
+
+std::size_t deflate_fast(std::span<std::uint8_t> bytes, std::span<std::byte> packed)
+{
+    thread_local const auto stream = std::make_unique<isal_zstream>();
+    // With less room it starts new codes more often, which makes grain three per cent smaller.
+    thread_local std::vector<std::uint8_t> tables(ISAL_DEF_LVL1_SMALL);
+    isal_deflate_stateless_init(stream.get());
+    stream->level = 1;
+    stream->level_buf = tables.data();
+    stream->level_buf_size = tables.size();
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->end_of_stream = 1;
+    stream->next_in = bytes.data();
+    stream->avail_in = bytes.size();
+    stream->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
+    stream->avail_out = packed.size();
+    return isal_deflate_stateless(stream.get()) == COMP_OK ? stream->total_out : 0;
+}
+
 } // namespace
 
-std::size_t zip_chunk(std::span<const std::byte> raw, std::span<std::byte> packed)
+std::size_t zip_chunk(std::span<const std::byte> raw, std::span<std::byte> packed, ZipLevel level)
 {
-    thread_local const auto compressor = own(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-    std::uint8_t* predicted = scratch(raw.size());
-    predict(reinterpret_cast<const std::uint8_t*>(raw.data()), raw.size(), predicted);
-    if (const std::size_t size =
-            libdeflate_zlib_compress(compressor.get(), predicted, raw.size(), packed.data(), raw.size() - 1))
+    const std::span predicted(scratch(raw.size()), raw.size());
+    predict(reinterpret_cast<const std::uint8_t*>(raw.data()), raw.size(), predicted.data());
+    const auto deflate = level == ZipLevel::Fast ? deflate_fast : deflate_small;
+    if (const std::size_t size = deflate(predicted, packed.first(raw.size() - 1)))
         return size;
     std::copy(raw.begin(), raw.end(), packed.begin());
     return raw.size();

@@ -93,26 +93,61 @@ std::vector<Source> sources_of(const ImageHeader& header, bool auto_alpha)
 }
 
 /// The layers of a part are compressed together, so they are the outputs of one task.
-Task part_reader(const std::shared_ptr<const ImageFile>& file, int frame, const std::vector<Source>& sources)
-{
-    const auto read = [file, frame,
-                       shared = std::make_shared<const std::vector<Source>>(sources)](const TaskContext& context) {
-        std::vector<PixelRequest> requests;
-        for (std::size_t i = 0; i < context.outputs.size(); ++i) {
-            const Raster& raster = context.outputs[i];
-            if (raster.box.empty())
-                continue;
-            PixelRequest& request = requests.emplace_back((*shared)[i].request);
-            request.block.box = raster.box;
-            request.block.pixels = raster.buffer->on_host(Access::Overwrite);
+struct PartReader {
+    std::shared_ptr<const ImageFile> file;
+    int frame = 1;
+    std::vector<Source> sources;
+    /// The file's, if it may be used.
+    const GpuDecoder* gpu_decoder = nullptr;
+
+    bool uses_gpu(DeviceKind device) const { return gpu_decoder && device == DeviceKind::Cuda; }
+
+    std::vector<PixelRequest> requests(const TaskContext& context, PixelBlock (*block_of)(const Raster&, Access)) const
+    {
+        std::vector<PixelRequest> all;
+        for (std::size_t index = 0; index < sources.size(); ++index)
+            if (const Raster& raster = context.outputs[index]; !raster.box.empty())
+                all.emplace_back(sources[index].request).block = block_of(raster, Access::Overwrite);
+        return all;
+    }
+
+    void read(const TaskContext& context) const
+    {
+        Device& device = context.queue.device();
+        const int part = sources.front().part;
+        if (uses_gpu(device.kind()) &&
+            file->read_on_gpu(context.queue, {part, frame, requests(context, block_on_device), context.cancellation})) {
+            ++device.codecs.decoded_on_gpu;
+            return;
         }
-        file->read({shared->front().part, frame, requests, context.cancellation});
+        file->read({part, frame, requests(context, block_on_host), context.cancellation});
+        ++device.codecs.decoded_on_cpu;
+    }
+};
+
+Task read_task(const std::shared_ptr<const ImageFile>& file, int frame, const std::vector<Source>& sources,
+               const Project& project)
+{
+    const int part = sources.front().part;
+    const GpuDecoder* decoder = file->gpu_decoder(part);
+    if (decoder && !decoder->is_exact && project.float_mode == FloatMode::Deterministic)
+        decoder = nullptr;
+    const auto reader = std::make_shared<const PartReader>(PartReader{file, frame, sources, decoder});
+    Task task{.name = "read",
+              .settings = Hasher().add(file->identity).add(frame).add(part).add(decoder != nullptr).finish(),
+              .extent = Extent::Rows,
+              .is_source = true,
+              .run = [reader](const TaskContext& context) { reader->read(context); }};
+    task.programs = [reader](DeviceKind device) {
+        return reader->uses_gpu(device) ? reader->gpu_decoder->programs() : std::vector<Program>{};
     };
-    return {.name = "read",
-            .settings = Hasher().add(file->identity).add(frame).add(sources.front().part).finish(),
-            .extent = Extent::Rows,
-            .is_source = true,
-            .run = read};
+    task.scratch_bytes = [reader](const Box& region, DeviceKind device) {
+        return reader->uses_gpu(device) ? reader->gpu_decoder->scratch_bytes(region) : 0;
+    };
+    task.remark = [reader](DeviceKind device) {
+        return reader->uses_gpu(device) ? "decoded on the GPU" : "decoded on the CPU";
+    };
+    return task;
 }
 
 TaskOutput output_of(const Source& source, const Box& box)
@@ -142,7 +177,8 @@ Picture stored_picture(const NodeContext& context, const std::shared_ptr<const I
         std::vector<TaskOutput> outputs;
         for (const Source& source : sources)
             outputs.push_back(output_of(source, at.black ? Box{} : header.parts[part]));
-        StageId stage = context.stages.add_task(context.name, part_reader(file, frame, sources), outputs);
+        StageId stage =
+            context.stages.add_task(context.name, read_task(file, frame, sources, context.project), outputs);
         for (const Source& source : sources)
             picture.assign(source.group, stage++);
     }

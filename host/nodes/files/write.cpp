@@ -20,6 +20,9 @@ constexpr std::string_view declaration = R"(
 #pragma parmhelp    compression "auto is zip for EXR and TIFF."
 #pragma choice      compression auto "Auto" none "None" zip "ZIP" zips "ZIPS" piz "PIZ" rle "RLE" lzw "LZW"
 #pragma choice      compression pxr24 "PXR24" b44 "B44" b44a "B44A" dwaa "DWAA" dwab "DWAB"
+#pragma label       zip_level "ZIP level"
+#pragma parmhelp    zip_level "For EXR's zip and zips. Small makes the smallest files, on the CPU and more slowly."
+#pragma choice      zip_level fast "Fast" small "Small"
 #pragma label       codec "Codec"
 #pragma parmhelp    codec "For movies. ProRes is 4444 if there is alpha to write, and otherwise 422 HQ."
 #pragma choice      codec auto "Auto" prores "ProRes" prores4444 "ProRes 4444" prores422hq "ProRes 422 HQ"
@@ -43,8 +46,8 @@ constexpr std::string_view declaration = R"(
 #pragma parmhelp    last "No later frame is written. By default there is no limit."
 #pragma range       last -10000000! 10000000!
 void write(Image source, string file = "", string channels = "rgba", int datatype = 0, int compression = 0,
-           int codec = 0, int quality = 95, string colorspace = "auto", string display = "", string view = "",
-           int order = 1, int first = -10000000, int last = 10000000);
+           int zip_level = 0, int codec = 0, int quality = 95, string colorspace = "auto", string display = "",
+           string view = "", int order = 1, int first = -10000000, int last = 10000000);
 )";
 
 Picture evaluate(const NodeContext&, std::span<const Picture* const> inputs)
