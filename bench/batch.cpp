@@ -1,6 +1,9 @@
-// `slap` from ZIP EXR files to ZIP EXR files, as a whole process, in milliseconds a frame.
-#include "bench/harness.h"
+// `slap` from EXR files to new ZIP EXR files, in milliseconds a frame, with the inputs in the page cache. On the CPU
+// that is of a whole process. A GPU takes as long to start as to do dozens of frames, so there the clock runs from the
+// first frame's start to the last file.
+#include "bench/peers.h"
 #include "cli/shared/timing.h"
+#include "host/core/base/files.h"
 #include "host/core/base/parallel.h"
 #include "host/core/base/process.h"
 #include "tests/support/files.h"
@@ -8,8 +11,10 @@
 
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
+
+#include <sched.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,22 +28,70 @@ namespace {
 namespace fs = std::filesystem;
 using Plates = std::array<std::string, 4>;
 
-constexpr int frames = 48;
 constexpr int chunk_height = 16;
 constexpr std::size_t chunk_bytes = std::size_t{8} * frame_format.width * chunk_height;
 
-/// Each frame is a file of its own name, so nothing is read or computed once for all.
-std::vector<std::string> render_command(const Bench& bench, const Plates& plates, const std::string& folder)
+Plates plates_in(const Bench& bench, const PlateStyle& style)
 {
-    std::vector<std::string> command = bench.render_command(test::source_path("bench/graphs/slap.pmat"));
-    command.insert(command.end(), {"--set", fmt::format("out.file={}/out.#.exr", folder)});
-    for (int number = 0; number < 4; ++number) {
-        for (int frame = 1; frame <= frames; ++frame)
-            fs::create_symlink(fs::absolute(plates[number]), fmt::format("{}/{}.{}.exr", folder, number, frame));
-        command.insert(command.end(), {"--set", fmt::format("{}.file={}/{}.#.exr", "abcd"[number], folder, number)});
-    }
-    return command;
+    Plates plates;
+    for (int number = 0; number < 4; ++number)
+        plates[number] = bench.plate(number, PixelType::Half, frame_format, style);
+    return plates;
 }
+
+bool is_gpu(const Bench& bench)
+{
+    return bench.device.kind() == DeviceKind::Cuda;
+}
+
+/// The files of a run. Each frame of a plate has a name of its own, so nothing is read or computed once for all.
+class Shot {
+public:
+    Shot(const Bench& bench, const Plates& plates) : bench_(bench), frames_(is_gpu(bench) ? 240 : 48)
+    {
+        for (int number = 0; number < 4; ++number)
+            for (int frame = 1; frame <= frames_; ++frame)
+                fs::create_symlink(plates[number], folder / fmt::format("{}.{:04}.exr", "abcd"[number], frame));
+        fs::copy_file(test::source_path("bench/graphs/slap.pmat"), folder / "slap.pmat");
+    }
+
+    /// `launcher` comes before the command, and `flags` after it.
+    double time(const std::vector<std::string>& flags = {}, std::vector<std::string> launcher = {}) const
+    {
+        std::vector<std::string> command = std::move(launcher);
+        std::ranges::copy(bench_.render_command(folder / "slap.pmat"), std::back_inserter(command));
+        command.insert(command.end(), flags.begin(), flags.end());
+        // The first run fills the kernel cache.
+        process_milliseconds(command);
+        fs::remove_all(folder / "out");
+        command.insert(command.end(), {"-F", fmt::format("1-{}", frames_), "--stats", folder / "stats.json"});
+        const double whole = process_milliseconds(command);
+        if (!is_gpu(bench_))
+            return whole / frames_;
+        const Value stats = parse_json(read_file(folder / "stats.json"), "stats.json");
+        const auto number = [&](const char* key) { return *stats.find(key)->number(); };
+        require(number("decoded_on_cpu") == 0, "the GPU decodes every plate");
+        return 1000 * number("seconds") / frames_;
+    }
+
+    double time_blender(const std::string& python) const
+    {
+        return process_milliseconds({python, test::source_path("bench/peers/with_blender.py"), folder.path(),
+                                     std::to_string(frames_), std::to_string(thread_count())}) /
+               frames_;
+    }
+
+    std::string last_output(std::string_view subfolder = "out") const
+    {
+        return folder / fmt::format("{}/slap.{:04}.exr", subfolder, frames_);
+    }
+
+    const test::ScratchFolder folder;
+
+private:
+    const Bench& bench_;
+    int frames_;
+};
 
 std::vector<std::string> peer_command(const Plates& plates, const std::string& output)
 {
@@ -79,7 +132,7 @@ void check(const std::string& ours, const std::string& peers, const Plates& plat
     std::size_t compared = 0;
     for (std::size_t index = 0; index < own.size(); ++index)
         for (int c = 0; c < 4 && dim[index] && (c == 3 || own[index][c] < 0.99); ++c, ++compared)
-            require(std::abs(own[index][c] - other[index][c]) <= 3e-3, "batch equals oiiotool's result");
+            require(std::abs(own[index][c] - other[index][c]) <= 3e-3, "batch equals its peer's result");
     require(compared > own.size(), "enough of the picture is below white to compare");
 }
 
@@ -137,20 +190,14 @@ double libdeflate_floor(const Plates& plates, const std::string& output)
 
 void run(const Bench& bench)
 {
-    Plates plates;
-    for (int number = 0; number < 4; ++number)
-        plates[number] = bench.plate(number, PixelType::Half);
-    const test::ScratchFolder folder;
-    std::vector<std::string> command = render_command(bench, plates, folder.path());
-    // The first run fills the kernel cache.
-    process_milliseconds(command);
-    command.insert(command.end(), {"-F", fmt::format("1-{}", frames)});
-    const double ours = process_milliseconds(command) / frames;
+    const Plates plates = plates_in(bench, {});
+    const Shot shot(bench, plates);
+    const double ours = shot.time();
 
-    const std::string output = folder / fmt::format("out.{}.exr", frames);
+    const std::string output = shot.last_output();
     std::vector<Rival> rivals{{"libdeflate alone", libdeflate_floor(plates, output)}};
     if (find_program("oiiotool")) {
-        const std::string peers = folder / "peer.exr";
+        const std::string peers = shot.folder / "peer.exr";
         rivals.push_back(
             {"oiiotool", median_of_runs([&] { return process_milliseconds(peer_command(plates, peers)); }, 3)});
         check(output, peers, plates);
@@ -159,10 +206,43 @@ void run(const Bench& bench)
     } else {
         rivals.push_back({.name = "oiiotool", .missing = "not on the PATH"});
     }
+    if (const auto blender = find_blender(); blender && !is_gpu(bench)) {
+        rivals.push_back({"Blender", shot.time_blender(*blender)});
+        check(output, shot.last_output("blender"), plates);
+    } else if (!is_gpu(bench)) {
+        rivals.push_back({.name = "Blender", .missing = "./run bench installs it"});
+    }
     report(bench, "batch, a frame", ours, rivals);
 }
 
-const bool registered = register_workload("batch", run);
+/// The first two of the processors that this program may use, as `taskset` takes them.
+std::string two_processors()
+{
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    std::vector<int> numbers;
+    for (int number = 0; number < CPU_SETSIZE && numbers.size() < 2; ++number)
+        if (CPU_ISSET(number, &allowed))
+            numbers.push_back(number);
+    return fmt::format("{}", fmt::join(numbers, ","));
+}
+
+/// The tests check that these compressions are read right.
+void run_variants(const Bench& bench)
+{
+    const std::pair<std::string, PlateStyle> variants[] = {
+        {"ZIP", {}}, {"with noise", {.noise = 0.004F}}, {"ZIPS", {"zips"}}, {"PIZ in", {"piz"}}, {"DWAA in", {"dwaa"}}};
+    for (const auto& [name, style] : variants) {
+        const Shot shot(bench, plates_in(bench, style));
+        const std::vector<std::string> flags{"--set", style.compression == "zips" ? "out.compression=zips"
+                                                                                  : "out.compression=zip"};
+        report(bench, "batch, " + name, shot.time(flags), {});
+        if (is_gpu(bench) && style.compression.starts_with("zip"))
+            report(bench, "batch, " + name + ", two cores", shot.time(flags, {"taskset", "-c", two_processors()}), {});
+    }
+}
+
+const bool registered = register_workload("batch", run) && register_workload("batch-variants", run_variants);
 
 } // namespace
 } // namespace pragmatte::bench

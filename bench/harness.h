@@ -17,6 +17,15 @@ namespace pragmatte::bench {
 constexpr Format frame_format{3840, 2160};
 constexpr Format hd_format{1920, 1080};
 
+/// How a plate differs from the usual.
+struct PlateStyle {
+    std::string compression = "zip";
+    /// Each colour is multiplied by up to so much more or less than 1.
+    float grain = 0.03F;
+    /// The standard deviation of what is added to it.
+    float noise = 0;
+};
+
 struct Bench {
     Device& device;
     const Library& library;
@@ -26,7 +35,8 @@ struct Bench {
     bool verbose = false;
 
     /// The path of an RGBA EXR of photographic content with grain, made on first use. Numbers 0 to 3 differ.
-    std::string plate(int number, PixelType type, const Format& format = frame_format) const;
+    std::string plate(int number, PixelType type, const Format& format = frame_format,
+                      const PlateStyle& style = {}) const;
     /// `pragmatte render`, on this device and with as many threads.
     std::vector<std::string> render_command(const std::string& graph_file) const;
 

@@ -21,10 +21,9 @@ std::optional<std::string> find_python(const Device& device)
     return device.kind() == DeviceKind::Cpu && std::filesystem::exists(installed) ? installed : find_program("python3");
 }
 
-std::string request_for(const Bench& bench, const PeerTask& task)
+std::string request_for(const PeerTask& task)
 {
     std::string request = to_json(Value::Object{{"workload", task.workload},
-                                                {"device", bench.device.kind() == DeviceKind::Cpu ? "cpu" : "cuda"},
                                                 {"threads", thread_count()},
                                                 {"settings", task.settings},
                                                 {"tolerance", task.tolerance},
@@ -43,17 +42,10 @@ std::string request_for(const Bench& bench, const PeerTask& task)
     return request;
 }
 
-} // namespace
-
-std::vector<Rival> with_peers(const Bench& bench, std::vector<Rival> rivals, const PeerTask& task)
+void add_group(const Bench& bench, const std::string& python, const std::string& group, const PeerTask& task,
+               std::vector<Rival>& rivals)
 {
-    const auto python = find_python(bench.device);
-    if (!python) {
-        rivals.push_back({.name = "every peer in Python", .missing = "no python3"});
-        return rivals;
-    }
-    const ProcessResult ran =
-        run_process({*python, test::source_path("bench/peers/main.py")}, request_for(bench, task));
+    const ProcessResult ran = run_process({python, test::source_path("bench/peers/main.py"), group}, request_for(task));
     require(ran.status == 0, fmt::format("the peers of {} agree with Pragmatte\n{}", task.workload, ran.errors));
     if (bench.verbose)
         fmt::print("{}", ran.errors);
@@ -63,6 +55,27 @@ std::vector<Rival> with_peers(const Bench& bench, std::vector<Rival> rivals, con
         std::getline(lines.ignore(), peer.missing);
         rivals.push_back(peer);
     }
+}
+
+} // namespace
+
+std::optional<std::string> find_blender()
+{
+    const std::string python = test::program_path("../blender/bin/python3");
+    return std::filesystem::exists(python) ? std::optional(python) : std::nullopt;
+}
+
+std::vector<Rival> with_peers(const Bench& bench, std::vector<Rival> rivals, const PeerTask& task)
+{
+    const auto python = find_python(bench.device);
+    if (!python) {
+        rivals.push_back({.name = "every peer in Python", .missing = "no python3"});
+        return rivals;
+    }
+    const bool on_cpu = bench.device.kind() == DeviceKind::Cpu;
+    add_group(bench, *python, on_cpu ? "cpu" : "cuda", task, rivals);
+    if (on_cpu)
+        add_group(bench, find_blender().value_or(*python), "blender", task, rivals);
     return rivals;
 }
 

@@ -3,6 +3,7 @@
 
 #include "bench/harness.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct PeerTask {
     /// For a peer's mean difference from our result, as a part of its mean.
     double tolerance = 0;
 };
+
+/// The Python with Blender in it that `./run bench` installs.
+std::optional<std::string> find_blender();
 
 /// `rivals`, followed by the workload's peers for this kind of device, the missing ones too.
 /// Throws Error if one fails, or disagrees with our result.

@@ -65,14 +65,15 @@ Photograph invent_photograph(int number)
 }
 
 /// Enlarged, with grain. Plate 2 gets a soft oval matte; plate 1 has a real one.
-std::vector<Color> develop(const Photograph& photograph, int number, const Format& format)
+std::vector<Color> develop(const Photograph& photograph, int number, const Format& format, const PlateStyle& style)
 {
     const int width = format.width;
     std::vector<Color> pixels(format.box().area());
     parallel_for(format.height, [&](std::size_t begin, std::size_t end) {
         for (std::size_t y = begin; y < end; ++y) {
             std::minstd_rand random(y * 7919 + number + 1);
-            std::uniform_real_distribution<float> grain(0.97F, 1.03F);
+            std::uniform_real_distribution<float> grain(1 - style.grain, 1 + style.grain);
+            std::normal_distribution<float> noise;
             for (int x = 0; x < width; ++x) {
                 const float u = float(x) / float(width);
                 const float v = float(y) / float(format.height);
@@ -80,6 +81,8 @@ std::vector<Color> develop(const Photograph& photograph, int number, const Forma
                 Color& pixel = pixels[y * width + x] = photograph.sample(u, v);
                 for (int c = 0; c < 4; ++c)
                     pixel[c] *= matte * (c < 3 ? grain(random) : 1);
+                for (int c = 0; c < 3 && style.noise > 0; ++c)
+                    pixel[c] += style.noise * noise(random);
             }
         }
     });
@@ -88,15 +91,16 @@ std::vector<Color> develop(const Photograph& photograph, int number, const Forma
 
 } // namespace
 
-std::string Bench::plate(int number, PixelType type, const Format& format) const
+std::string Bench::plate(int number, PixelType type, const Format& format, const PlateStyle& style) const
 {
-    std::string path =
-        fmt::format("{}/plate-{}-{}-{}x{}.exr", folder, number, to_string(type), format.width, format.height);
+    std::string path = fmt::format("{}/plate-{}-{}-{}x{}-{}-{}-{}.exr", folder, number, to_string(type), format.width,
+                                   format.height, style.compression, style.grain, style.noise);
     if (std::filesystem::exists(path))
         return path;
-    const auto pixels = develop(test::has_data() ? read_photograph(number) : invent_photograph(number), number, format);
+    const auto pixels =
+        develop(test::has_data() ? read_photograph(number) : invent_photograph(number), number, format, style);
     OIIO::ImageSpec spec(format.width, format.height, 4, type == PixelType::Half ? OIIO::TypeHalf : OIIO::TypeFloat);
-    spec.attribute("compression", "zip");
+    spec.attribute("compression", style.compression);
     AtomicFile file(path);
     const auto output = OIIO::ImageOutput::create(path);
     if (!output->open(file.temporary_path(), spec) || !output->write_image(OIIO::TypeFloat, pixels.data()) ||

@@ -1,7 +1,8 @@
 """Checks and times other people's libraries on a workload's pixels, for pragmatte-bench (see ../peers.h).
 
-Standard input has a line of JSON, and then the raw frames. Each line of output has a peer's name, its milliseconds and,
-if it is missing, the reason, with tabs between them. Standard error lists every way that was tried.
+The argument is a group of peers. Standard input has a line of JSON, and then the raw frames. Each line of output has a
+peer's name, its milliseconds and, if it is missing, the reason, with tabs between them. Standard error lists every way
+that was tried.
 """
 
 import importlib
@@ -9,7 +10,7 @@ import json
 import sys
 import traceback
 
-# By workload and device: the peer's name, its module, and the function there that yields its ways.
+# By workload and group, which is a device or Blender's own Python: the peer's name, its module, and the function there that yields its ways.
 PEERS = {
     ("slap", "cpu"): [("Halide", "with_halide", "slap")],
     ("slap", "cuda"): [
@@ -22,6 +23,7 @@ PEERS = {
         ("OpenCV at a reduced size", "with_opencv", "blur_reduced"),
         ("libvips", "with_vips", "blur"),
     ],
+    ("blur", "blender"): [("Blender", "with_blender", "blur")],
     ("blur", "cuda"): [
         ("PyTorch", "with_torch", "blur"),
         ("PyTorch by FFT", "with_torch", "blur_by_fft"),
@@ -29,6 +31,7 @@ PEERS = {
         ("NPP", "with_npp", "blur"),
     ],
     ("warp", "cpu"): [("OpenCV", "with_opencv", "warp")],
+    ("warp", "blender"): [("Blender", "with_blender", "warp")],
     ("warp", "cuda"): [("PyTorch", "with_torch", "warp"), ("NPP", "with_npp", "warp")],
 }
 
@@ -37,7 +40,7 @@ def main() -> int:
     request = json.loads(sys.stdin.buffer.readline())
     frames = sys.stdin.buffer.read()
     status = 0
-    for name, module, function in PEERS[request["workload"], request["device"]]:
+    for name, module, function in PEERS.get((request["workload"], sys.argv[1]), []):
         try:
             # Imported this late so that a Python without NumPy still names its missing peers.
             trial = importlib.import_module("trial")

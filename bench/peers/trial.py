@@ -33,6 +33,8 @@ class Way:
     fetch: Callable[[Any], Array] = numpy.asarray
     # Waits for the device.
     finish: Callable[[], None] = lambda: None
+    # In place of the task's, for a peer that has no filter quite like ours.
+    tolerance: float | None = None
 
 
 def read_task(request: dict[str, Any], frames: bytes) -> Task:
@@ -69,8 +71,9 @@ def median_milliseconds(way: Way) -> float:
 
 def measure(peer: str, way: Way, task: Task) -> float:
     off = difference(way.fetch(way.run()), task.ours)
-    if not off <= task.tolerance:
-        raise ValueError(f"{peer}, {way.label}, differs from Pragmatte by {off:.1e}, past {task.tolerance:.1e}")
+    tolerance = way.tolerance or task.tolerance
+    if not off <= tolerance:
+        raise ValueError(f"{peer}, {way.label}, differs from Pragmatte by {off:.1e}, past {tolerance:.1e}")
     milliseconds = median_milliseconds(way)
     print(f"    {peer}, {way.label}: {milliseconds:.3f} ms, differs by {off:.1e}", file=sys.stderr)
     return milliseconds
