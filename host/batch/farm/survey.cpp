@@ -5,6 +5,7 @@
 #include "host/core/base/error.h"
 #include "host/core/base/files.h"
 #include "host/core/base/frame_range.h"
+#include "host/core/base/real_path.h"
 #include "host/core/base/temporary_folder.h"
 #include "host/engine/evaluate/prepared_graph.h"
 #include "host/graph/expansion.h"
@@ -59,8 +60,8 @@ void write_black_frame(const OutputSpec& spec)
 
 bool is_file_of(const ScheduledWrite& write, const std::string& path)
 {
-    const FramePattern read = FramePattern::for_reading(real_place(path));
-    const FramePattern written(real_place(write.file.text()));
+    const FramePattern read = FramePattern::for_reading(in_real_folder(path));
+    const FramePattern written(in_real_folder(write.file.text()));
     return std::ranges::any_of(write.frames, [&](int frame) { return read.path(frame) == written.path(frame); });
 }
 
