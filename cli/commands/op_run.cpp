@@ -24,7 +24,7 @@ std::vector<int> frames_of(const std::vector<std::string>& images)
 {
     for (const std::string& image : images) {
         std::vector<int> frames = FramePattern::for_reading(image).frames_on_disk();
-        if (is_movie_path(image)) {
+        if (is_movie_file(image)) {
             frames.resize(open_image(image)->header.movie_frames);
             std::iota(frames.begin(), frames.end(), 1);
         }
@@ -70,6 +70,17 @@ class OpRun : public Command {
         return batch_.run(graph, library, flags);
     }
 
+    /// The first movie gives the rate. Where it gives the frames too, an operator that looks past its ends finds them
+    /// held.
+    void adopt_movie(Graph& graph, const std::string& read, const ImageHeader& header) const
+    {
+        if (header.fps > 0)
+            graph.project.set("fps", header.fps);
+        if (batch_.batch.frames.empty() && std::ssize(frames_of(images_)) <= header.movie_frames)
+            for (const char* end : {"before", "after"})
+                graph.nodes[read].params.set(end, "hold");
+    }
+
     Graph graph_around(const OpDefinition& op, const Library& library) const
     {
         if (std::ssize(images_) > op.max_inputs)
@@ -80,11 +91,14 @@ class OpRun : public Command {
             if (path.empty() || path == "-")
                 return {};
             graph.nodes[name] = file_node("read", path);
+            if (is_movie_file(path) && !graph.project.find("fps"))
+                adopt_movie(graph, name, open_image(path)->header);
             return name;
         };
-        Node node{.op = op.name, .mask = read("mask", mask_)};
+        Node node{.op = op.name};
         for (const std::string& image : images_)
             node.inputs.push_back(read(fmt::format("in{}", node.inputs.size() + 1), image));
+        node.mask = read("mask", mask_);
         graph.nodes["out"] = file_node("write", output_);
         const std::string name = graph.nodes.contains(op.name) ? "op" : op.name;
         graph.nodes["out"].inputs = {name};

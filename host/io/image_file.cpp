@@ -1,6 +1,7 @@
 #include "host/io/image_file.h"
 
 #include "host/core/base/error.h"
+#include "host/core/base/files.h"
 #include "host/io/codec.h"
 #include "host/io/failure.h"
 
@@ -80,6 +81,24 @@ void check_header(ImageHeader& header)
         aspect = 1;
 }
 
+/// A file whose name and first bytes say nothing, and which is no image, may still be a movie.
+void open_with_codec(ImageFile& file)
+{
+    const Codec& codec = codec_for_reading(file.path, first_bytes(file.path));
+    try {
+        codec.open(file);
+    } catch (const Error& as_image) {
+        if (!codec.is_fallback || is_image_path(file.path))
+            throw;
+        try {
+            file.header = {};
+            codec_for(".mov")->open(file);
+        } catch (const Error& as_movie) {
+            throw Error(fmt::format("{}; as a movie: {}", as_image.what(), as_movie.what()));
+        }
+    }
+}
+
 } // namespace
 
 Box ImageHeader::box() const
@@ -124,6 +143,11 @@ bool ImageFile::read_on_gpu(Queue& queue, const ReadJob& job) const
     });
 }
 
+bool is_movie_file(const std::string& path)
+{
+    return file_exists(path) && (is_image_path(path) ? is_movie_path(path) : open_image(path)->header.movie_frames > 0);
+}
+
 std::shared_ptr<const ImageFile> open_image(const std::string& path)
 {
     static RecentFiles recent;
@@ -132,7 +156,7 @@ std::shared_ptr<const ImageFile> open_image(const std::string& path)
         if (auto known = recent.find(identity))
             return known;
         auto file = std::make_shared<ImageFile>(ImageFile{path, identity});
-        codec_for_reading(path, first_bytes(path)).open(*file);
+        open_with_codec(*file);
         check_header(file->header);
         recent.add(file);
         return file;

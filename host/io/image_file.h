@@ -50,6 +50,8 @@ struct ImageHeader {
     /// A movie's frames are numbered from 1. Both are 0 for an image.
     int movie_frames = 0;
     double fps = 0;
+    /// The movie was longer than the frames that are left of it.
+    bool is_cut_short = false;
 
     /// Around all parts.
     Box box() const;
@@ -114,5 +116,7 @@ std::shared_ptr<const ImageFile> open_image(const std::string& path);
 /// By the extension, in any letter case. Movies count as images.
 bool is_image_path(std::string_view path);
 bool is_movie_path(std::string_view path);
+/// Whether a file that is there is a movie; it is opened if its extension names no format. Throws Error.
+bool is_movie_file(const std::string& path);
 
 } // namespace pragmatte

@@ -1,75 +1,16 @@
+#include "tests/io/movie_test.h"
 #include "host/core/base/files.h"
 #include "host/core/base/frame_range.h"
-#include "host/core/base/process.h"
 #include "host/io/image_file.h"
-#include "tests/io/file_test.h"
 
-#include <cmath>
+#include <fmt/core.h>
 
 namespace pragmatte::test {
 namespace {
 
 using testing::HasSubstr;
 
-class Movies : public FileTest {
-protected:
-    void SetUp() override
-    {
-        FileTest::SetUp();
-        REQUIRE_PROGRAM("ffmpeg");
-    }
-
-    /// Encodes frames of 64 x 48 whose Y, Cb and Cr are flat.
-    std::string encode(const std::string& name, const std::vector<std::array<int, 3>>& frames,
-                       const std::vector<std::string>& options)
-    {
-        std::string planes;
-        for (const auto& frame : frames)
-            for (int plane = 0; plane < 3; ++plane)
-                planes.append(plane == 0 ? 64 * 48 : 32 * 24, char(frame[plane]));
-        std::vector<std::string> command{"ffmpeg", "-v",         "error",    "-f",      "rawvideo", "-s", "64x48",
-                                         "-r",     "24000/1001", "-pix_fmt", "yuv420p", "-i",       "-"};
-        command.insert(command.end(), options.begin(), options.end());
-        command.push_back(folder / name);
-        const ProcessResult result = run_process(command, planes);
-        EXPECT_EQ(result.status, 0) << result.errors;
-        return folder / name;
-    }
-
-    /// Frame n has the luma 16 + 4n.
-    std::string counting(const std::string& name, const std::vector<std::string>& options)
-    {
-        std::vector<std::array<int, 3>> frames;
-        for (int frame = 1; frame <= 50; ++frame)
-            frames.push_back({16 + 4 * frame, 128, 128});
-        return encode(name, frames, options);
-    }
-
-    int number_shown(const std::string& file, int time, std::string_view params = raw)
-    {
-        return int(std::lround(read(file, params, {.time = double(time)}).at(9, 9)[0] * 219 / 4));
-    }
-
-    static std::string probe(const std::string& file)
-    {
-        return run_process({"ffprobe", "-v", "error", "-count_frames", "-show_streams", file}).output;
-    }
-
-    /// The first sample of each plane of the first frame.
-    static std::vector<int> first_codes(const std::string& file, const std::string& format, int planes, int bytes)
-    {
-        const std::string raw_frame =
-            run_process({"ffmpeg", "-i", file, "-frames:v", "1", "-pix_fmt", format, "-f", "rawvideo", "-"}).output;
-        std::vector<int> codes;
-        for (int plane = 0; plane < planes; ++plane) {
-            const auto byte = [&](int index) {
-                return int(std::uint8_t(raw_frame.at(raw_frame.size() / planes * plane + index)));
-            };
-            codes.push_back(byte(0) + (bytes == 2 ? 256 * byte(1) : 0));
-        }
-        return codes;
-    }
-};
+class Movies : public MovieTest {};
 
 TEST_P(Movies, AnyFrameIsTheRightOneInAnyOrder)
 {
@@ -97,7 +38,9 @@ TEST_P(Movies, FramesThatAnEditListHidesDoNotCount)
 TEST_P(Movies, HoldOrLoopBeyondTheirEnds)
 {
     const std::string file = counting("a.mov", {"-c:v", "prores_ks"});
-    EXPECT_EQ(number_shown(file, 60), 50);
+    EXPECT_THAT([&] { number_shown(file, 51); }, fails_with("has no frame 51, only 1-50"));
+    EXPECT_THAT([&] { number_shown(file, 0); }, fails_with("has no frame 0"));
+    EXPECT_EQ(number_shown(file, 60, R"({"colorspace": "raw", "after": "hold"})"), 50);
     EXPECT_EQ(number_shown(file, 1053, R"({"colorspace": "raw", "offset": 1000, "after": "loop"})"), 3);
     EXPECT_THAT([&] { number_shown(file, 60, R"({"last": 70})"); }, fails_with("has no frame 60, only 1-50"));
 }
@@ -106,7 +49,10 @@ TEST_P(Movies, AreReadWithTheirOwnRangeAndMatrix)
 {
     // The 75% orange (0.75, 0.5, 0.25) and white, from each standard's equations.
     const auto lossless = [](const char* matrix, const char* range) {
-        return std::vector<std::string>{"-c:v", "libx264", "-qp", "0", "-colorspace", matrix, "-color_range", range};
+        // From 7.1 on, FFmpeg converts frames whose tags differ from the stream's.
+        const std::string tags = fmt::format("setparams=colorspace={}:range={}", matrix, range);
+        return std::vector<std::string>{"-vf", tags,          "-c:v", "libx264",      "-qp",
+                                        "0",   "-colorspace", matrix, "-color_range", range};
     };
     for (const std::string& file : {encode("709.mp4", {{133, 94, 159}, {235, 128, 128}}, lossless("bt709", "tv")),
                                     encode("601.mp4", {{136, 91, 161}, {235, 128, 128}}, lossless("smpte170m", "tv")),
@@ -157,12 +103,133 @@ TEST_P(Movies, EveryCodecKeepsOddSizesOrderAndOrientation)
     }
 }
 
-TEST_P(Movies, ARotatedMovieIsUpright)
+TEST_P(Movies, ATurnedOrMirroredMovieIsUpright)
 {
-    const std::string flat = encode("a.mp4", {{128, 128, 128}}, {});
-    ASSERT_EQ(run_process({"ffmpeg", "-i", flat, "-c", "copy", "-metadata:s:v", "rotate=90", folder / "b.mp4"}).status,
+    // The pixel at the top left is white.
+    std::string frame(std::size_t{64} * 48 * 3, '\0');
+    frame.replace(0, 3, 3, '\xff');
+    ASSERT_EQ(run_process({"ffmpeg", "-f", "rawvideo", "-s", "64x48", "-pix_fmt", "rgb24", "-i", "-", "-c:v", "qtrle",
+                           folder / "a.mov"},
+                          frame)
+                  .status,
               0);
-    EXPECT_EQ(read("b.mp4").format, (Format{48, 64}));
+    struct Case {
+        /// QuickTime shows (x, y) at (a x + c y, b x + d y), with y pointing down.
+        std::array<int, 4> matrix;
+        Format format;
+        int x, y;
+    };
+    for (const Case& each : {Case{{0, 1, -1, 0}, {48, 64}, 47, 63},
+                             {{0, -1, 1, 0}, {48, 64}, 0, 0},
+                             {{-1, 0, 0, -1}, {64, 48}, 63, 0},
+                             {{-1, 0, 0, 1}, {64, 48}, 63, 47}}) {
+        std::string movie = read_file(folder / "a.mov");
+        const std::size_t matrix = movie.find("tkhd") + 44;
+        for (int index = 0; index < 4; ++index)
+            movie.replace(matrix + std::array{0, 4, 12, 16}[index], 2,
+                          {char(each.matrix[index] >> 8), char(each.matrix[index])});
+        const TestImage image = read(folder.write(fmt::format("{}-{}.mov", each.x, each.y), movie), raw);
+        EXPECT_EQ(image.format, each.format);
+        EXPECT_EQ(image.at(each.x, each.y)[0], 1) << each.x << ", " << each.y;
+    }
+    EXPECT_EQ(read(sample("rot90.mp4")).format, (Format{96, 160}));
+}
+
+TEST_P(Movies, ACleanApertureIsNotCropped)
+{
+    EXPECT_EQ(read(sample("clap.mov")).format, (Format{160, 96}));
+}
+
+TEST_P(Movies, AFrameOfAnotherSizeIsAnError)
+{
+    const std::string first = read_file(counting("a.h264", {}));
+    const std::string second = read_file(counting("b.h264", {"-s", "32x48"}));
+    const std::string file = folder.write("both.h264", first + second);
+    EXPECT_THAT([&] { number_shown(file, 100); }, fails_with("the size of its frames changes"));
+}
+
+/// B - Y, as a code of Cb with that many bits.
+double blue_code(const Color& color, double red_weight, double blue_weight, int bits)
+{
+    const double luma = red_weight * color[0] + (1 - red_weight - blue_weight) * color[1] + blue_weight * color[2];
+    return (128 + 112 * (color[2] - luma) / (1 - blue_weight)) * (1 << (bits - 8));
+}
+
+TEST_P(Movies, ChromaIsReadWhereItLies)
+{
+    // Cb rises by 8 from each sample to the next, across and down, and is 128 at the sample (4, 4).
+    std::string planes(std::size_t{16} * 16, char(126));
+    for (int index = 0; index < 64; ++index)
+        planes += char(64 + 8 * (index % 8 + index / 8));
+    planes.append(64, char(128));
+    for (const auto& [location, code] : {std::pair("left", 126), {"center", 124}, {"topleft", 128}}) {
+        const std::string file = folder / (location + std::string(".mkv"));
+        ASSERT_EQ(run_process({"ffmpeg", "-f", "rawvideo", "-s", "16x16", "-chroma_sample_location", location, "-i",
+                               "-", "-c:v", "ffv1", "-chroma_sample_location", location, file},
+                              planes)
+                      .status,
+                  0);
+        EXPECT_NEAR(blue_code(read(file, raw).at(8, 7), 0.299, 0.114, 8), code, 0.6) << location;
+    }
+    // ProRes has no tag. Its sample n, under the pixel 2n, is 400 + 8n.
+    const TestImage ramp = read(sample("chroma_ramp.mov"), raw);
+    EXPECT_NEAR(blue_code(ramp.at(30, 9), 0.2126, 0.0722, 10), 520, 0.6);
+}
+
+TEST_P(Movies, ChromaIsWrittenOnTheLeftColumn)
+{
+    // Cb is 128 at the pixel 8, and rises by 8 with each.
+    comp().define("tint", R"(__device__ float4 tint(Pixel p) {
+        float cb = (floorf(p.x) - 8) / 28;
+        return {0.5f, 0.5f - 0.1873f * cb, 0.5f + 1.8556f * cb, 1}; })");
+    comp().node("in", "tint", {}, R"({"format": [16, 16]})");
+    for (const auto& [name, format] : {std::pair("a.mp4", "yuv420p"), {"a.mov", "yuv422p"}}) {
+        const std::string file = write(name, R"({"colorspace": "raw", "quality": 100, "channels": "rgb"})");
+        const std::string planes =
+            run_process({"ffmpeg", "-i", file, "-pix_fmt", format, "-f", "rawvideo", "-"}).output;
+        EXPECT_NEAR(std::uint8_t(planes.at(16 * 16 + 8 * 3 + 4)), 128, 1) << name;
+    }
+}
+
+TEST_P(Movies, FieldsKeepTheirOwnChroma)
+{
+    const TestImage image = read(sample("tff.mp4"), raw);
+    const double top = blue_code(image.at(9, 31), 0.2126, 0.0722, 8);
+    const double bottom = blue_code(image.at(9, 30), 0.2126, 0.0722, 8);
+    EXPECT_NEAR(top, 90, 2);
+    EXPECT_NEAR(bottom, 166, 2);
+    for (int y = 0; y < 32; ++y)
+        EXPECT_NEAR(blue_code(image.at(9, y), 0.2126, 0.0722, 8), y % 2 == 1 ? top : bottom, 0.6) << y;
+}
+
+TEST_P(Movies, GreyFollowsItsRange)
+{
+    EXPECT_THAT(read(sample("grey_tv.mp4"), raw).at(9, 9), is_color({0, 0, 0, 1}, 1e-6));
+    const std::string deep = folder / "deep.mkv";
+    std::string white;
+    for (int index = 0; index < 16 * 16; ++index)
+        white += {char(940 % 256), char(940 / 256)};
+    ASSERT_EQ(run_process({"ffmpeg", "-f", "rawvideo", "-s", "16x16", "-pix_fmt", "gray10le", "-color_range", "tv",
+                           "-i", "-", "-c:v", "ffv1", "-color_range", "tv", deep},
+                          white)
+                  .status,
+              0);
+    EXPECT_THAT(read(deep, raw).at(9, 9), is_color({1, 1, 1, 1}, 0.002));
+}
+
+TEST_P(Movies, WebmHasItsAlpha)
+{
+    EXPECT_NEAR(read(sample("overlay.webm")).at(9, 9)[3], 0.25, 0.005);
+}
+
+TEST_P(Movies, ARateUnlikeTheProjectsWarnsAndOpRunKeepsIt)
+{
+    reading(sample("ntsc.mp4"));
+    write("a.exr");
+    EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("has 29.97 frames a second, and plays at the project's 24")));
+    const ProcessResult result = run_pragmatte({"op", "run", "grade", sample("ntsc.mp4"), "-o", folder / "a.mov"});
+    EXPECT_EQ(result.errors, "");
+    EXPECT_THAT(probe(folder / "a.mov"), HasSubstr("r_frame_rate=30000/1001"));
 }
 
 TEST_P(Movies, NamesAreNeverOptionsOrProtocols)
@@ -192,6 +259,14 @@ TEST_P(Movies, ATruncatedMovieIsAnError)
         const std::string cut = folder.write(flags + std::string("cut.mov"), whole.substr(0, whole.size() / 2));
         EXPECT_THAT([&] { number_shown(cut, 50); }, fails_with("cannot read \"" + cut));
     }
+}
+
+TEST_P(Movies, WhatIsLeftOfATruncatedMatroskaFileDoesNotPassForAll)
+{
+    reading(sample("cut.mkv"));
+    write("a.exr", "{}", {12});
+    EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("is truncated after frame 12")));
+    EXPECT_THAT([&] { write("a.exr", "{}", {13}); }, fails_with("only 1-12: the file is truncated"));
 }
 
 ON_EVERY_DEVICE(Movies);

@@ -15,17 +15,24 @@ void open_movie(ImageFile& file)
     };
 }
 
-const bool registered = register_codec({.extensions = {"avi", "m4v", "mkv", "mov", "mp4", "mxf", "webm"},
-                                        .is_movie = true,
-                                        .open = open_movie,
-                                        .layout = movie_layout,
-                                        .create = create_movie});
+const bool registered = register_codec(
+    {.extensions = {"264",  "265", "3g2", "3gp", "asf",  "avi", "dv",  "f4v", "flv",  "gxf", "h264", "h265",
+                    "hevc", "ivf", "m1v", "m2t", "m2ts", "m2v", "m4v", "mj2", "mkv",  "mov", "mp4",  "mpeg",
+                    "mpg",  "mts", "mxf", "nut", "ogv",  "qt",  "ts",  "vob", "webm", "wmv", "y4m"},
+     .is_movie = true,
+     .open = open_movie,
+     .layout = movie_layout,
+     .create = create_movie});
 
 } // namespace
 
 std::vector<std::string> input_arguments(const std::string& path)
 {
-    return {"-protocol_whitelist", "file", "-format_whitelist", "avi,matroska,mov,mxf", "-i", "file:" + path};
+    // Each of these holds its own pictures, while other formats of FFmpeg's name further files, or take text for video.
+    constexpr const char* containers =
+        "asf,avi,bink,cine,dirac,dnxhd,dv,flv,gxf,h263,h264,hevc,ivf,lxf,m4v,matroska,mjpeg,"
+        "mlv,mov,mpeg,mpegts,mpegvideo,mxf,nut,obu,ogg,rm,smk,swf,vc1,vvc,wtv,yuv4mpegpipe";
+    return {"-protocol_whitelist", "file", "-format_whitelist", containers, "-i", "file:" + path};
 }
 
 void require_program(const std::string& name)
@@ -36,6 +43,10 @@ void require_program(const std::string& name)
 
 std::string first_complaint(std::string_view errors)
 {
+    if (errors.find("Unrecognized option 'fps_mode'") != std::string_view::npos)
+        throw Error("movies need FFmpeg 5.1 or newer, and the ffmpeg on the PATH is older");
+    if (errors.find("Rescaled value for width or height") != std::string_view::npos)
+        return "the size of its frames changes";
     errors = errors.substr(0, errors.find('\n'));
     if (const std::size_t end = errors.find("] "); errors.starts_with('[') && end != std::string_view::npos)
         errors.remove_prefix(end + 2);

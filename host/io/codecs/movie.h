@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/io/codec.h"
+#include "host/io/codecs/movie_index.h"
 
 #include <cstdint>
 #include <memory>
@@ -30,7 +31,7 @@ struct Planes {
     std::size_t bytes() const { return plane_bytes() * (has_alpha ? 4 : 3); }
     /// FFmpeg's name, such as `yuva444p10le`.
     std::string pixel_format() const;
-    /// A filter that changes only the subsampling of chroma.
+    /// A filter that changes only the subsampling of chroma, and fails on a frame of another size. Options may follow.
     std::string resampling_filter() const;
 };
 
@@ -41,11 +42,11 @@ void pack_strip(const Planes& planes, const PixelBlock& pixels, const Box& strip
 struct MovieStream {
     std::string path;
     Planes planes;
-    /// When each frame is shown, sorted, in ticks; empty if the container does not say.
-    std::vector<std::int64_t> times;
-    /// Those of the frames at which decoding can start.
-    std::vector<std::int64_t> key_times;
-    double seconds_per_tick = 0;
+    MovieIndex index;
+    /// For ffmpeg's input.
+    std::vector<std::string> options;
+    /// They turn the decoded frames into the planes.
+    std::string filters;
 };
 
 /// Fills in the header, too. Throws Error.
@@ -61,7 +62,8 @@ std::unique_ptr<Encoder> create_movie(const OutputSpec& spec, const std::string&
 std::vector<std::string> input_arguments(const std::string& path);
 /// Throws Error, with the remedy, unless the program is installed.
 void require_program(const std::string& name);
-/// The first thing that ffmpeg complained of, without its addresses.
+/// The first thing that ffmpeg complained of, without its addresses, and in plainer words where we know its cause.
+/// Throws Error if ffmpeg is too old.
 std::string first_complaint(std::string_view errors);
 
 } // namespace pragmatte

@@ -30,7 +30,7 @@ public:
     Color decode(const Color& code) const
     {
         if (is_rgb_)
-            return {code[2] / most, code[0] / most, code[1] / most};
+            return {(code[2] - black_) / luma_span_, (code[0] - black_) / luma_span_, (code[1] - black_) / luma_span_};
         const float luma = (code[0] - black_) / luma_span_;
         const float blue = (code[1] - neutral_) * (2 * (1 - blue_) / chroma_span_);
         const float red = (code[2] - neutral_) * (2 * (1 - red_) / chroma_span_);
@@ -122,8 +122,12 @@ std::string Planes::pixel_format() const
 
 std::string Planes::resampling_filter() const
 {
+    // Left to itself, ffmpeg stretches every frame to the size of the first. It refuses a size as large as this.
+    const auto side = [&](const char* name) {
+        return fmt::format("'if(eq(iw,{})*eq(ih,{}),{},2e9)'", width, height, name);
+    };
     return fmt::format("scale={}:{}:in_range={range}:out_range={range}:flags=bicubic+accurate_rnd+full_chroma_int",
-                       width, height, fmt::arg("range", full_range ? "pc" : "tv"));
+                       side("iw"), side("ih"), fmt::arg("range", full_range || is_rgb ? "pc" : "tv"));
 }
 
 void unpack_frame(const Planes& planes, const std::byte* frame, const ReadJob& job)

@@ -1,119 +1,24 @@
+// What a movie's pictures are, and what FFmpeg must do to hand them over as upright planes.
 #include "host/core/base/error.h"
-#include "host/core/base/process.h"
 #include "host/io/codecs/movie.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <charconv>
 #include <cmath>
-
-#include <map>
-#include <optional>
 #include <sstream>
 #include <tuple>
 
 namespace pragmatte {
 namespace {
 
-/// One line of ffprobe's compact output: `stream|width=1920|height=1080`.
-class Record {
-public:
-    explicit Record(const std::string& line)
-    {
-        std::istringstream fields(line);
-        std::getline(fields, kind, '|');
-        for (std::string field; std::getline(fields, field, '|');)
-            if (const std::size_t equals = field.find('='); equals != std::string::npos)
-                values_.emplace(field.substr(0, equals), field.substr(equals + 1));
-    }
-
-    std::string text(const std::string& key) const { return values_.contains(key) ? values_.at(key) : ""; }
-
-    std::optional<std::int64_t> integer(const std::string& key) const { return integer_in(text(key)); }
-
-    /// Of `30000/1001` or `4:3`; 0 if it is unknown.
-    double ratio(const std::string& key) const
-    {
-        const std::string both = text(key);
-        const auto above = static_cast<double>(integer_in(both).value_or(0));
-        const auto below = static_cast<double>(integer_in(both.substr(both.find_first_of("/:") + 1)).value_or(0));
-        return below > 0 ? above / below : 0;
-    }
-
-    std::string kind;
-
-private:
-    static std::optional<std::int64_t> integer_in(const std::string& text)
-    {
-        std::int64_t value = 0;
-        const bool found = std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc();
-        return found ? std::optional(value) : std::nullopt;
-    }
-
-    std::map<std::string, std::string> values_;
-};
-
-struct Probe {
-    std::vector<Record> streams;
-    std::map<std::string, Record> pixel_formats;
-    /// Of the frames that are shown, in the file's order.
-    std::vector<std::optional<std::int64_t>> times;
-    std::vector<std::int64_t> key_times;
-    std::int64_t packets = 0;
-    std::int64_t rotation = 0;
-};
-
-Probe run_probe(const std::string& path)
-{
-    require_program("ffprobe");
-    std::vector<std::string> command{"ffprobe",
-                                     "-v",
-                                     "error",
-                                     "-of",
-                                     "compact",
-                                     "-select_streams",
-                                     "V:0",
-                                     "-show_pixel_formats",
-                                     "-show_streams",
-                                     "-show_entries",
-                                     "packet=pts,flags"};
-    for (std::string& argument : input_arguments(path))
-        command.push_back(std::move(argument));
-    const ProcessResult result = run_process(command);
-    if (result.status != 0)
-        throw Error(fmt::format("it is damaged, or not a movie ({})", first_complaint(result.errors)));
-
-    Probe probe;
-    std::istringstream lines(result.output);
-    for (std::string line; std::getline(lines, line);) {
-        const Record record(line);
-        probe.rotation = record.integer("rotation").value_or(probe.rotation);
-        if (record.kind == "stream")
-            probe.streams.push_back(record);
-        else if (record.kind == "pixel_format")
-            probe.pixel_formats.emplace(record.text("name"), record);
-        if (record.kind != "packet")
-            continue;
-        const std::string flags = record.text("flags");
-        const auto time = record.integer("pts");
-        ++probe.packets;
-        // An edit list hides the frames marked D, which only lead up to the first one.
-        if (flags.find('D') == std::string::npos)
-            probe.times.push_back(time);
-        if (flags.starts_with('K') && time)
-            probe.key_times.push_back(*time);
-    }
-    if (probe.streams.empty() || probe.times.empty())
-        throw Error("it has no video");
-    if (const auto listed = probe.streams.front().integer("nb_frames");
-        listed && *listed > probe.packets && !result.errors.empty())
-        throw Error(fmt::format("the file is truncated: it has {} of its {} frames", probe.packets, *listed));
-    return probe;
-}
+constexpr std::string_view picture_entries =
+    "stream=codec_name,pix_fmt,width,height,sample_aspect_ratio,color_range,color_space,chroma_location,field_order:"
+    "stream_tags=alpha_mode:stream_side_data=side_data_type,displaymatrix,rotation";
 
 void choose_matrix(const std::string& name, Planes& planes)
 {
+    if (name.starts_with("ycgco") || name == "ictcp" || name == "ipt-c2" || name == "smpte2085")
+        throw Error(fmt::format("its matrix, {}, is not supported", name));
     const bool is_known = !name.empty() && name != "unknown" && name != "reserved";
     // Players take an untagged movie to be Rec. 601 only at the sizes of standard definition.
     const bool is_601 =
@@ -126,45 +31,116 @@ void choose_matrix(const std::string& name, Planes& planes)
     std::tie(planes.red_weight, planes.blue_weight) = weights;
 }
 
-Planes planes_of(const Probe& probe)
+Record pixel_format_of(const ProbeReport& report, const Record& stream)
 {
-    const Record& stream = probe.streams.front();
-    const std::string name = stream.text("pix_fmt");
-    if (!probe.pixel_formats.contains(name))
-        throw Error(fmt::format("ffmpeg cannot decode its codec, {}", stream.text("codec_name")));
-    const Record& format = probe.pixel_formats.at(name);
-    check_image_size(stream.integer("width").value_or(0), stream.integer("height").value_or(0));
+    for (const Record& format : report.root().list("pixel_formats"))
+        if (format.text("name") == stream.text("pix_fmt"))
+            return format;
+    throw Error(fmt::format("ffmpeg cannot decode its codec, {}", stream.text("codec_name")));
+}
 
+Planes planes_of(const Record& stream, const Record& format)
+{
+    check_image_size(stream.integer("width").value_or(0), stream.integer("height").value_or(0));
     Planes planes{static_cast<int>(stream.integer("width").value_or(0)),
                   static_cast<int>(stream.integer("height").value_or(0))};
-    const std::int64_t bits = format.integer("bit_depth").value_or(8);
+    const std::vector<Record> components = format.list("components");
+    const std::int64_t bits = components.empty() ? 8 : components.front().integer("bit_depth").value_or(8);
     planes.bits = bits <= 8 ? 8 : bits == 10 || bits == 12 ? static_cast<int>(bits) : 16;
-    planes.has_alpha = format.text("flags:alpha") == "1";
-    const bool is_grey = format.integer("nb_components") < 3;
-    planes.is_rgb = format.text("flags:rgb") == "1" || is_grey;
-    planes.full_range = planes.is_rgb || name.starts_with("yuvj") || stream.text("color_range") == "pc";
-    choose_matrix(stream.text("color_space"), planes);
+    planes.has_alpha = format.part("flags").integer("alpha") == 1;
+    const std::string name = format.text("name");
+    const std::string range = stream.text("color_range");
+    const bool is_grey = name.starts_with("gray") || name.starts_with("ya");
+    planes.is_rgb = format.part("flags").integer("rgb") == 1 || components.size() < 3;
+    planes.full_range = is_grey ? range != "tv" : planes.is_rgb || name.starts_with("yuvj") || range == "pc";
+    if (!planes.is_rgb)
+        choose_matrix(stream.text("color_space"), planes);
     return planes;
+}
+
+/// Options of the scale filter that say where the chroma samples lie, in 256ths of a pixel from the first luma sample.
+/// Without a tag they lie as in MPEG-2, H.264 and Rec. 709: on the left column, and between the rows.
+std::string chroma_siting(const Record& stream, const Record& format)
+{
+    const std::string location = stream.text("chroma_location");
+    std::string options;
+    if (const std::int64_t across = format.integer("log2_chroma_w").value_or(0); across > 0) {
+        const bool is_centred = location == "center" || location == "top" || location == "bottom";
+        options = fmt::format(":in_h_chr_pos={}", is_centred ? (128 << across) - 128 : 0);
+    }
+    const std::int64_t down = format.integer("log2_chroma_h").value_or(0);
+    if (down == 0)
+        return options;
+    // Each field has chroma rows of its own.
+    if (const std::string order = stream.text("field_order"); order.size() == 2)
+        return options + ":interl=1";
+    const int halves = location.starts_with("top") ? 0 : location.starts_with("bottom") ? 2 : 1;
+    return options + fmt::format(":in_v_chr_pos={}:interl=-1", halves * ((128 << down) - 128));
+}
+
+/// Follows a display matrix, which takes the pixel (x, y) to (a x + c y, b x + d y). True if it swaps the sides.
+bool turn_upright(const Record& side_data, std::string& filters)
+{
+    if (const std::int64_t degrees = side_data.integer("rotation").value_or(0); degrees % 90 != 0) {
+        filters += fmt::format(",rotate={}*PI/180", -degrees);
+        return false;
+    }
+    // Each row is a label and three numbers.
+    std::istringstream rows(side_data.text("displaymatrix"));
+    std::string ignored;
+    double a = 1, b = 0, c = 0, d = 1;
+    rows >> ignored >> a >> b >> ignored >> ignored >> c >> d;
+    const bool swaps = std::abs(b) > std::abs(a);
+    filters += swaps ? ",transpose=cclock_flip" : "";
+    filters += (swaps ? c : a) < 0 ? ",hflip" : "";
+    filters += (swaps ? b : d) < 0 ? ",vflip" : "";
+    return swaps;
+}
+
+/// The base rate is that of the fields in some interlaced movies, and that of the clock in some with a varying rate.
+double frame_rate_of(const Record& stream)
+{
+    const double base = stream.ratio("r_frame_rate");
+    const double average = stream.ratio("avg_frame_rate");
+    return average > 0 && base > 1.9 * average ? average : base;
+}
+
+/// WebM keeps alpha beside the stream, and only libvpx's decoders look there.
+void use_separate_alpha(const Record& stream, MovieStream& movie)
+{
+    const std::string codec = stream.text("codec_name");
+    const Record tags = stream.part("tags");
+    if ((codec == "vp8" || codec == "vp9") && (tags.text("alpha_mode") == "1" || tags.text("ALPHA_MODE") == "1")) {
+        movie.options.insert(movie.options.end(), {"-c:v", codec == "vp8" ? "libvpx" : "libvpx-vp9"});
+        movie.planes.has_alpha = true;
+    }
 }
 
 } // namespace
 
 MovieStream probe_movie(const std::string& path, ImageHeader& header)
 {
-    const Probe probe = run_probe(path);
-    const Record& stream = probe.streams.front();
-    MovieStream movie{path, planes_of(probe), {}, probe.key_times, stream.ratio("time_base")};
-    if (std::all_of(probe.times.begin(), probe.times.end(), [](const auto& time) { return time.has_value(); }))
-        for (const auto& time : probe.times)
-            movie.times.push_back(time.value_or(0));
-    std::sort(movie.times.begin(), movie.times.end());
-    std::sort(movie.key_times.begin(), movie.key_times.end());
+    const ProbeReport report = run_ffprobe(
+        path, 1, {"-show_pixel_formats", "-show_entries", fmt::format("{}:{}", picture_entries, index_entries)});
+    if (report.root().list("streams").empty())
+        throw Error("it has no video");
+    const Record stream = report.root().list("streams").front();
+    const Record format = pixel_format_of(report, stream);
+    MovieStream movie{path, planes_of(stream, format), index_movie(path, report), {"-noautorotate"}};
+    use_separate_alpha(stream, movie);
+    movie.filters = fmt::format("{}{},format={}", movie.planes.resampling_filter(), chroma_siting(stream, format),
+                                movie.planes.pixel_format());
 
     double aspect = stream.ratio("sample_aspect_ratio");
-    // ffmpeg turns the frames upright.
-    if (std::abs(probe.rotation) % 180 == 90) {
-        std::swap(movie.planes.width, movie.planes.height);
-        aspect = aspect > 0 ? 1 / aspect : 1;
+    for (const Record& side_data : stream.list("side_data_list")) {
+        const std::string type = side_data.text("side_data_type");
+        // FFmpeg reports a container's crop from 7.1 on, and would apply it. The whole picture is the same in all.
+        if (type == "Frame Cropping")
+            movie.options.insert(movie.options.end(), {"-apply_cropping", "codec"});
+        if (type == "Display Matrix" && turn_upright(side_data, movie.filters)) {
+            std::swap(movie.planes.width, movie.planes.height);
+            aspect = aspect > 0 ? 1 / aspect : 1;
+        }
     }
     header.format = {movie.planes.width, movie.planes.height, aspect};
     header.parts = {header.format.box()};
@@ -172,8 +148,9 @@ MovieStream probe_movie(const std::string& path, ImageHeader& header)
         header.channels.push_back({std::string(1, "RGBA"[index]), PixelType::Uint16, 0, index});
     header.encoding = movie.planes.bits > 8 ? FileEncoding::Bits16 : FileEncoding::Bits8;
     header.alpha = movie.planes.has_alpha ? AlphaMode::Straight : AlphaMode::AsIs;
-    header.movie_frames = static_cast<int>(probe.times.size());
-    header.fps = stream.ratio("r_frame_rate");
+    header.movie_frames = movie.index.frames;
+    header.is_cut_short = movie.index.is_cut_short;
+    header.fps = frame_rate_of(stream);
     return movie;
 }
 

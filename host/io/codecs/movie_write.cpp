@@ -49,7 +49,9 @@ std::vector<std::string_view> codecs_of_container(std::string_view extension)
         return {"vp9"};
     if (extension == "avi")
         return {"ffv1"};
-    return {"h264", "h265"};
+    if (extension == "mp4" || extension == "m4v")
+        return {"h264", "h265"};
+    throw Error(fmt::format(".{} files can be read, but not written", extension));
 }
 
 /// 23.976 stands for 24000/1001.
@@ -74,14 +76,19 @@ std::vector<std::string> encoding_command(const OutputSpec& spec, const Planes& 
 {
     require_program("ffmpeg");
     const MovieCodec& codec = codec_named(spec.layout.settings.codec);
-    const std::string filters = fmt::format("{},format={},setsar={}:max=10000", planes.resampling_filter(),
-                                            stored_format(codec, planes), spec.format.pixel_aspect);
+    const std::string stored = stored_format(codec, planes);
+    // Every codec here has its chroma on the left column of luma, where by default the filter has it between two.
+    const bool is_subsampled = stored != planes.pixel_format();
+    const std::string filters = fmt::format("{}{},format={},setsar={}:max=10000", planes.resampling_filter(),
+                                            is_subsampled ? ":out_h_chr_pos=0" : "", stored, spec.format.pixel_aspect);
     std::vector<std::string> command{"ffmpeg", "-v", "level+error", "-xerror", "-y", "-f", "rawvideo"};
     const auto add = [&](const std::vector<std::string>& arguments) {
         command.insert(command.end(), arguments.begin(), arguments.end());
     };
     add({"-pixel_format", planes.pixel_format(), "-video_size", fmt::format("{}x{}", planes.width, planes.height)});
-    add({"-framerate", frame_rate(spec.fps), "-i", "pipe:0"});
+    add({"-framerate", frame_rate(spec.fps), "-i", "pipe:0", "-fps_mode", "cfr"});
+    if (is_subsampled)
+        add({"-chroma_sample_location", "left"});
     // Some encoders take the tags from the frames, and others from the stream.
     if (planes.is_rgb) {
         add({"-vf", filters});

@@ -19,6 +19,14 @@ std::string file_of(const Parameters& parameters, const Project& project)
     return project.resolve_path(parameters.text("file"));
 }
 
+/// Starts with the first frame that is there, and ends with the last. Empty for a still.
+std::vector<int> ends_on_disk(const FramePattern& pattern)
+{
+    if (!pattern.is_sequence() && is_movie_file(pattern.text()))
+        return {1, open_image(pattern.text())->header.movie_frames};
+    return pattern.frames_on_disk();
+}
+
 int modulo(int value, int period)
 {
     return (value % period + period) % period;
@@ -49,21 +57,14 @@ std::pair<int, int> Clip::range() const
 {
     int first = first_.frame;
     int last = last_.frame;
-    const bool first_unset = first <= -frame_limit;
-    const bool last_unset = last >= frame_limit;
-    if (pattern_.is_sequence()) {
-        const auto repeats = [](const End& end) { return end.policy == "loop" || end.policy == "bounce"; };
-        const bool needs_both = repeats(first_) || repeats(last_);
-        const bool find_first = first_unset && (needs_both || !first_.is_open());
-        const bool find_last = last_unset && (needs_both || !last_.is_open());
-        if (const auto frames = find_first || find_last ? pattern_.frames_on_disk() : std::vector<int>();
-            !frames.empty()) {
-            first = find_first ? std::min(frames.front(), last) : first;
-            last = find_last ? std::max(frames.back(), first) : last;
-        }
-    } else if (is_movie_path(pattern_.text()) && file_exists(pattern_.text())) {
-        first = first_unset ? std::min(1, last) : first;
-        last = last_unset ? std::max(open_image(pattern_.text())->header.movie_frames, first) : last;
+    const auto repeats = [](const End& end) { return end.policy == "loop" || end.policy == "bounce"; };
+    const bool needs_both = repeats(first_) || repeats(last_);
+    const bool find_first = first <= -frame_limit && (needs_both || !first_.is_open());
+    const bool find_last = last >= frame_limit && (needs_both || !last_.is_open());
+    if (const std::vector<int> frames = find_first || find_last ? ends_on_disk(pattern_) : std::vector<int>();
+        !frames.empty()) {
+        first = find_first ? std::min(frames.front(), last) : first;
+        last = find_last ? std::max(frames.back(), first) : last;
     }
     return {first, last};
 }
@@ -86,7 +87,7 @@ ClipFrame Clip::at(double time) const
     if (!file_exists(path))
         return black || missing_ != "error" ? substitute(frame, black || missing_ == "black")
                                             : ClipFrame{std::move(path), frame};
-    if (is_movie_path(path) && (black || missing_ != "error")) {
+    if ((black || missing_ != "error") && is_movie_file(path)) {
         const int present = std::clamp(frame, 1, open_image(path)->header.movie_frames);
         return {std::move(path), present, black || (present != frame && missing_ == "black")};
     }

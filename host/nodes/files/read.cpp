@@ -157,6 +157,19 @@ TaskOutput output_of(const Source& source, const Box& box)
             Hasher().add(request.channels).add(request.opaque).finish()};
 }
 
+void check_movie(const NodeContext& context, const ImageFile& file, int frame)
+{
+    const ImageHeader& header = file.header;
+    if (frame < 1 || frame > header.movie_frames)
+        throw Error(fmt::format("\"{}\" has no frame {}, only 1-{}{}", file.path, frame, header.movie_frames,
+                                header.is_cut_short ? ": the file is truncated" : "; see the Read's before and after"));
+    if (header.is_cut_short)
+        context.warn(fmt::format("\"{}\" is truncated after frame {}", file.path, header.movie_frames));
+    if (header.movie_frames > 1 && header.fps > 0 && std::abs(header.fps - context.project.fps) > 0.005)
+        context.warn(fmt::format("\"{}\" has {:.5g} frames a second, and plays at the project's {:.5g}", file.path,
+                                 header.fps, context.project.fps));
+}
+
 /// A black frame has the stages of its neighbour, with empty boxes, so that it needs no kernels of its own.
 Picture stored_picture(const NodeContext& context, const std::shared_ptr<const ImageFile>& file, const ClipFrame& at)
 {
@@ -167,8 +180,8 @@ Picture stored_picture(const NodeContext& context, const std::shared_ptr<const I
     (*metadata)["input/frame"] = at.frame;
     picture.metadata = std::move(metadata);
     const int frame = header.movie_frames > 0 ? at.frame : 1;
-    if (header.movie_frames > 0 && (frame < 1 || frame > header.movie_frames))
-        throw Error(fmt::format("\"{}\" has no frame {}, only 1-{}", file->path, frame, header.movie_frames));
+    if (header.movie_frames > 0)
+        check_movie(context, *file, frame);
 
     std::map<int, std::vector<Source>> parts;
     for (Source& source : sources_of(header, context.parameters.flag("auto_alpha")))
