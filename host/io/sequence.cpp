@@ -2,13 +2,17 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/frame_range.h"
+#include "host/core/base/lru_cache.h"
 #include "host/io/image_file.h"
 #include "pragma_parser/characters.h"
 
 #include <fmt/core.h>
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <tuple>
@@ -134,6 +138,14 @@ std::string folder_or_here(const std::string& folder)
     return folder.empty() ? "." : folder;
 }
 
+/// A second change within the same tick of the file system's clock would leave a folder's time as it is.
+bool has_settled(const timespec& changed)
+{
+    using namespace std::chrono;
+    const auto age = system_clock::now().time_since_epoch() - seconds(changed.tv_sec) - nanoseconds(changed.tv_nsec);
+    return abs(age) > (changed.tv_nsec == 0 ? 2s : 20ms);
+}
+
 } // namespace
 
 FramePattern::FramePattern(std::string path) : text_(std::move(path)), name_start_(text_.rfind('/') + 1)
@@ -178,17 +190,31 @@ std::optional<int> FramePattern::frame_of(std::string_view file_name) const
 
 std::vector<int> FramePattern::frames_on_disk() const
 {
+    constexpr std::size_t most_frames = 1 << 22;
+    constexpr std::size_t least_weight = 1 << 10;
+    static LruCache<std::vector<int>> listings(most_frames);
+    const std::string folder = folder_or_here(text_.substr(0, name_start_));
+    struct stat status {};
+    if (!is_sequence() || stat(folder.c_str(), &status) != 0)
+        return {};
+    const Hash key =
+        Hasher().add(text_).add(status.st_dev).add(status.st_ino).add(status.st_mtim).add(status.st_ctim).finish();
+    if (const auto known = listings.find(key))
+        return *known;
+
+    bool will_last = has_settled(status.st_mtim);
     std::vector<int> frames;
-    if (!is_sequence())
-        return frames;
     std::error_code problem;
-    for (fs::directory_iterator entry(folder_or_here(text_.substr(0, name_start_)), problem), end;
-         !problem && entry != end; entry.increment(problem)) {
+    for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end; entry.increment(problem)) {
         const auto frame = frame_of(entry->path().filename().native());
         if (std::error_code ignored; frame && entry->is_regular_file(ignored))
             frames.push_back(*frame);
+        else if (frame) // A link's file may appear in another folder.
+            will_last = false;
     }
     std::sort(frames.begin(), frames.end());
+    if (will_last && !problem)
+        listings.store(key, std::make_shared<const std::vector<int>>(frames), least_weight + frames.size());
     return frames;
 }
 

@@ -24,7 +24,7 @@ public:
     std::string path(int frame) const;
     /// The frame whose file has this name, which is without its folder.
     std::optional<int> frame_of(std::string_view file_name) const;
-    /// Sorted. None for a still, or if the folder cannot be read.
+    /// Sorted. None for a still, or if the folder cannot be read. The folder is listed again only once it has changed.
     std::vector<int> frames_on_disk() const;
 
 private:

@@ -4,6 +4,11 @@
 #include "host/io/sequence.h"
 #include "tests/io/file_test.h"
 
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include <filesystem>
+
 namespace pragmatte::test {
 namespace {
 
@@ -147,6 +152,29 @@ TEST_P(Sequences, LoopAndBounceOverAnOffsetRange)
                 ElementsAre(1002, 1003, 1001, 1002, 1003, 1001, 1002));
     EXPECT_THAT(shown("a.####.exr", range + R"("before": "bounce", "after": "bounce"})", -1, 6),
                 ElementsAre(1003, 1002, 1001, 1002, 1003, 1002, 1001, 1002));
+}
+
+TEST_P(Sequences, ALoopListsItsFolderOnceAndAgainWhenThatChanges)
+{
+    make("a.#.exr", {1, 2});
+    std::filesystem::last_write_time(folder.path(), *modification_time(folder.path()) - std::chrono::hours(1));
+    const int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    // Equal events in a row become one, so closing is watched too.
+    ASSERT_GE(inotify_add_watch(watch, folder.path().c_str(), IN_OPEN | IN_CLOSE), 0);
+    EXPECT_THAT(shown("a.#.exr", R"({"after": "loop"})", 3, 6), ElementsAre(1, 2, 1, 2));
+    std::string events(1 << 16, '\0');
+    events.resize(std::max<ssize_t>(::read(watch, events.data(), events.size()), 0));
+    close(watch);
+    int listings = 0;
+    for (std::size_t at = 0; at < events.size();) {
+        const auto* event = reinterpret_cast<const inotify_event*>(&events[at]);
+        listings += event->mask == (IN_OPEN | IN_ISDIR) ? 1 : 0;
+        at += sizeof(inotify_event) + event->len;
+    }
+    EXPECT_EQ(listings, 1);
+
+    make("a.#.exr", {3});
+    EXPECT_THAT(shown("a.#.exr", R"({"after": "loop"})", 3, 4), ElementsAre(3, 1));
 }
 
 TEST_P(Sequences, ABlackFrameKeepsTheFormatAndCompilesNothing)
