@@ -72,10 +72,10 @@ class Submit : public Command {
             return ExitStatus::Success;
         }
 
-        const std::vector<std::string> ids = submit_all(snapshot, jobs, plan);
+        const std::vector<SubmittedJob> submitted = submit_all(snapshot, jobs, plan);
         if (!wait_)
             return ExitStatus::Success;
-        wait_for(ids);
+        wait_for(submitted);
         return report(plan, snapshot);
     }
 
@@ -92,9 +92,8 @@ class Submit : public Command {
             if (device_of_target(target) != settings_.device)
                 throw UsageError(fmt::format("the job's device is {}, which does not run {}: see --device",
                                              gpu ? "cuda" : "cpu", target));
+        settings_.skip_existing = !request_.overwrite;
         auto& passed = settings_.render_flags;
-        if (!request_.overwrite)
-            passed.emplace_back("--skip-existing");
         if (flags.no_fuse)
             passed.emplace_back("--no-fuse");
         if (flags.threads > 0)
@@ -139,19 +138,19 @@ class Submit : public Command {
                fmt::format("{}-{}-{:04x}", graph.stem().string(), stamp.data(), std::random_device()() & 0xffff);
     }
 
-    static std::vector<std::string> submit_all(const Snapshot& snapshot, const std::vector<SlurmJob>& jobs,
-                                               const FarmPlan& plan)
+    static std::vector<SubmittedJob> submit_all(const Snapshot& snapshot, const std::vector<SlurmJob>& jobs,
+                                                const FarmPlan& plan)
     {
         save(snapshot);
-        std::vector<std::string> ids;
+        std::vector<SubmittedJob> submitted;
         for (const SlurmJob& job : jobs) {
-            ids.push_back(submit(job, ids.empty() ? "" : ids.back()));
-            const std::size_t tasks = plan.passes[ids.size() - 1].size();
-            fmt::print("Submitted job {} with {} task{}\n", ids.back(), tasks, tasks == 1 ? "" : "s");
+            submitted.push_back(submit(job, submitted.empty() ? nullptr : &submitted.back()));
+            const std::size_t tasks = plan.passes[submitted.size() - 1].size();
+            fmt::print("Submitted job {} with {} task{}\n", submitted.back().id, tasks, tasks == 1 ? "" : "s");
         }
         fmt::print("The snapshot and the logs are in {}\n", snapshot.folder);
         std::fflush(stdout);
-        return ids;
+        return submitted;
     }
 
     static ExitStatus report(const FarmPlan& plan, const Snapshot& snapshot)

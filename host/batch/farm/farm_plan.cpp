@@ -1,6 +1,6 @@
 #include "host/batch/farm/farm_plan.h"
 
-#include "host/batch/passes.h"
+#include "host/batch/farm/chunks.h"
 #include "host/core/base/files.h"
 #include "host/core/base/frame_range.h"
 #include "host/graph/expansion.h"
@@ -36,7 +36,9 @@ void add_pass(FarmPlan& plan, const FarmRequest& request, const BatchPass& pass)
     for (const ScheduledWrite& write : pass) {
         if (is_movie_path(write.file.text())) {
             if (expect(plan, request, {write.node, write.file.text(), write.frames}))
-                tasks.push_back({{write.node}, write.frames});
+                tasks.push_back({{write.node}, write.frames, true});
+            else
+                check_existing_movie(write);
             continue;
         }
         image_writes.push_back(write.node);

@@ -24,6 +24,7 @@ struct FarmRequest {
 struct FarmTask {
     std::vector<std::string> writes;
     std::vector<int> frames;
+    bool is_movie = false;
 };
 
 /// A file that the farm is to make.

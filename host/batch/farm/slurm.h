@@ -16,6 +16,8 @@ struct SlurmSettings {
     std::string program;
     /// The same for every task, as devices differ in the last bits.
     DeviceKind device = DeviceKind::Cpu;
+    /// Lets a task that is run again keep its finished frames.
+    bool skip_existing = false;
     /// Further flags for `render`, and for `sbatch`.
     std::vector<std::string> render_flags;
     std::vector<std::string> sbatch_options;
@@ -31,12 +33,21 @@ struct SlurmJob {
 /// `pass` counts from 1. Throws Error.
 SlurmJob make_job(const Snapshot& snapshot, int pass, std::span<const FarmTask> tasks, const SlurmSettings& settings);
 
-/// Returns the job's id. With `after`, it only starts if that job succeeds. Throws Error with what Slurm said.
-std::string submit(const SlurmJob& job, const std::string& after);
+struct SubmittedJob {
+    std::string id;
+    /// Empty for the local one.
+    std::string cluster;
+};
 
-/// Returns once none of the jobs is waiting or running. Throws Error if Slurm stays out of reach.
-void wait_for(std::span<const std::string> job_ids);
+/// With `after`, it goes to that job's cluster, and only starts if that job succeeds. Throws Error with what Slurm
+/// said.
+SubmittedJob submit(const SlurmJob& job, const SubmittedJob* after);
 
+/// Returns once none of the jobs, which are on one cluster, is waiting or running. Throws Error if Slurm stays out of
+/// reach.
+void wait_for(std::span<const SubmittedJob> jobs);
+
+/// Whether these options, or sbatch's variables in the environment, do.
 bool asks_for_gpu(std::span<const std::string> sbatch_options);
 
 /// The words as a shell reads them back, whatever is in them.
