@@ -1,10 +1,11 @@
 #include "ui/viewer/model/viewer.h"
 
+#include "host/core/base/usable_memory.h"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
-#include <unistd.h>
 
 namespace pragmatte {
 namespace {
@@ -12,11 +13,11 @@ namespace {
 /// Changes that are closer together are one movement.
 constexpr std::chrono::milliseconds rest_time(250);
 
-/// A quarter of the machine's memory, unless the settings say otherwise.
+/// A quarter of the usable memory, unless the settings say otherwise.
 std::size_t cache_budget(const Settings& settings)
 {
     constexpr double megabyte = 1 << 20;
-    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    const auto memory = static_cast<double>(usable_memory());
     const double wanted = settings.number("viewer.playback_megabytes", memory / 4 / megabyte) * megabyte;
     return static_cast<std::size_t>(std::clamp(wanted, 0.0, memory));
 }
