@@ -101,6 +101,8 @@ TEST_P(MovieFrames, AnOldFfmpegIsRefusedByName)
     // What FFmpeg 4.4 says.
     before("ffmpeg", "echo \"Unrecognized option 'fps_mode'.\" >&2; exit 1");
     EXPECT_THAT([&] { number_shown(file, 1); }, fails_with("FFmpeg 5.1 or newer"));
+    before("ffprobe", "echo \"No match for section 'stream_side_data'\" >&2; exit 1");
+    EXPECT_THAT([&] { open_image(folder.write("b.mov", read_file(file))); }, fails_with("FFmpeg 5.1 or newer"));
 }
 
 ON_EVERY_DEVICE(MovieFrames);

@@ -48,6 +48,19 @@ std::vector<std::string> merge_frames(const std::vector<std::string>& paths)
     return merged;
 }
 
+/// A truncated movie gets no range, so that its end is not held in silence.
+void set_movie_range(Node& read, const std::string& path)
+{
+    try {
+        if (const auto movie = is_movie_file(path) ? open_image(path) : nullptr; movie && !movie->header.is_cut_short) {
+            read.params.set("first", 1);
+            read.params.set("last", movie->header.movie_frames);
+        }
+    } catch (const Error&) {
+        // The Read shows what is wrong with its file.
+    }
+}
+
 /// Returns the frames on disk; none for a still or a movie.
 std::vector<int> point_read_at(Node& read, const Graph& graph, const std::string& path)
 {
@@ -59,6 +72,7 @@ std::vector<int> point_read_at(Node& read, const Graph& graph, const std::string
         read.params.set("first", frames.front());
         read.params.set("last", frames.back());
     }
+    set_movie_range(read, path);
     return frames;
 }
 

@@ -43,9 +43,10 @@ void require_program(const std::string& name)
 
 std::string first_complaint(std::string_view errors)
 {
-    if (errors.find("Unrecognized option 'fps_mode'") != std::string_view::npos)
-        throw Error("movies need FFmpeg 5.1 or newer, and the ffmpeg on the PATH is older");
-    if (errors.find("Rescaled value for width or height") != std::string_view::npos)
+    const auto says = [&](std::string_view words) { return errors.find(words) != std::string_view::npos; };
+    if (says("Unrecognized option 'fps_mode'") || says("No match for section 'stream_side_data'"))
+        throw Error("movies need FFmpeg 5.1 or newer, and the one on the PATH is older");
+    if (says("non positive size for width"))
         return "the size of its frames changes";
     errors = errors.substr(0, errors.find('\n'));
     if (const std::size_t end = errors.find("] "); errors.starts_with('[') && end != std::string_view::npos)

@@ -31,7 +31,7 @@ struct Planes {
     std::size_t bytes() const { return plane_bytes() * (has_alpha ? 4 : 3); }
     /// FFmpeg's name, such as `yuva444p10le`.
     std::string pixel_format() const;
-    /// A filter that changes only the subsampling of chroma, and fails on a frame of another size. Options may follow.
+    /// A filter that changes only the subsampling of chroma. Options may follow.
     std::string resampling_filter() const;
 };
 

@@ -122,12 +122,8 @@ std::string Planes::pixel_format() const
 
 std::string Planes::resampling_filter() const
 {
-    // Left to itself, ffmpeg stretches every frame to the size of the first. It refuses a size as large as this.
-    const auto side = [&](const char* name) {
-        return fmt::format("'if(eq(iw,{})*eq(ih,{}),{},2e9)'", width, height, name);
-    };
     return fmt::format("scale={}:{}:in_range={range}:out_range={range}:flags=bicubic+accurate_rnd+full_chroma_int",
-                       side("iw"), side("ih"), fmt::arg("range", full_range || is_rgb ? "pc" : "tv"));
+                       width, height, fmt::arg("range", full_range || is_rgb ? "pc" : "tv"));
 }
 
 void unpack_frame(const Planes& planes, const std::byte* frame, const ReadJob& job)

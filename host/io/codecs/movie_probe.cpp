@@ -58,6 +58,12 @@ Planes planes_of(const Record& stream, const Record& format)
     return planes;
 }
 
+/// A filter that fails on a frame of another size, which ffmpeg would otherwise stretch.
+std::string size_check(const Planes& planes)
+{
+    return fmt::format("crop=w='iw*eq(iw,{})*eq(ih,{})':exact=1", planes.width, planes.height);
+}
+
 /// Options of the scale filter that say where the chroma samples lie, in 256ths of a pixel from the first luma sample.
 /// Without a tag they lie as in MPEG-2, H.264 and Rec. 709: on the left column, and between the rows.
 std::string chroma_siting(const Record& stream, const Record& format)
@@ -128,8 +134,8 @@ MovieStream probe_movie(const std::string& path, ImageHeader& header)
     const Record format = pixel_format_of(report, stream);
     MovieStream movie{path, planes_of(stream, format), index_movie(path, report), {"-noautorotate"}};
     use_separate_alpha(stream, movie);
-    movie.filters = fmt::format("{}{},format={}", movie.planes.resampling_filter(), chroma_siting(stream, format),
-                                movie.planes.pixel_format());
+    movie.filters = fmt::format("{},{}{},format={}", size_check(movie.planes), movie.planes.resampling_filter(),
+                                chroma_siting(stream, format), movie.planes.pixel_format());
 
     double aspect = stream.ratio("sample_aspect_ratio");
     for (const Record& side_data : stream.list("side_data_list")) {
