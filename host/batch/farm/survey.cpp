@@ -86,7 +86,8 @@ public:
         const auto prepared = std::make_shared<const PreparedGraph>(graph_, library_);
         for (const Writes& writes : groupings_of(pass))
             for (const int frame : frames)
-                add_frame(prepared, writes, frame);
+                for (ProgramList& list : lists_)
+                    add_frame(list, prepared, writes, frame);
     }
 
     /// A file's header decides the kernels that read it, so the stand-in goes through the same codec as the real one.
@@ -107,7 +108,8 @@ public:
     }
 
 private:
-    void add_frame(const std::shared_ptr<const PreparedGraph>& graph, const Writes& writes, int frame)
+    void add_frame(ProgramList& list, const std::shared_ptr<const PreparedGraph>& graph, const Writes& writes,
+                   int frame)
     {
         Evaluator evaluator(graph);
         std::vector<StageId> outputs;
@@ -115,7 +117,7 @@ private:
             if (!std::ranges::binary_search(write->frames, frame))
                 continue;
             try {
-                const WriteOutput output = add_write_output(evaluator, write->node, frame);
+                const WriteOutput output = add_write_output(evaluator, write->node, frame, list.device());
                 for (const RenderTarget& target : output.targets)
                     outputs.push_back(target.stage);
                 first_specs_.emplace(write->node, output.spec);
@@ -125,8 +127,7 @@ private:
                     survey_.first_failure = fmt::format("frame {}: {}", frame, problem.what());
             }
         }
-        for (ProgramList& list : lists_)
-            list.add(evaluator.stages(), outputs);
+        list.add(evaluator.stages(), outputs);
     }
 
     std::vector<std::string> readers_of(const ScheduledWrite& write) const

@@ -11,7 +11,7 @@
 namespace pragmatte {
 
 struct Survey {
-    /// Of a Write and a frame each.
+    /// Of a Write, a frame and a list each.
     int evaluated = 0;
     int failed = 0;
     /// Why the first of them could not be evaluated, with its frame.
