@@ -10,15 +10,20 @@ std::string Hash::hex() const
     return fmt::format("{:016x}{:016x}", high, low);
 }
 
-Hasher& Hasher::add_bytes(const void* data, std::size_t size)
+Hasher& Hasher::add_beyond_first(const void* data, std::size_t size)
 {
-    bytes_.append(static_cast<const char*>(data), size);
+    if (size == 0)
+        return *this;
+    if (all_.empty())
+        all_.assign(first_.data(), size_);
+    all_.append(static_cast<const char*>(data), size);
+    size_ += size;
     return *this;
 }
 
 Hash Hasher::finish() const
 {
-    return hash_of(bytes_);
+    return hash_of(all_.empty() ? std::string_view(first_.data(), size_) : all_);
 }
 
 Hash hash_of(std::string_view bytes)

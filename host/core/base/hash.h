@@ -1,8 +1,10 @@
 // A result is known by the hash of what made it.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,9 +42,21 @@ public:
     Hash finish() const;
 
 private:
-    Hasher& add_bytes(const void* data, std::size_t size);
+    Hasher& add_bytes(const void* data, std::size_t size)
+    {
+        if (size == 0 || size_ + size > first_.size())
+            return add_beyond_first(data, size);
+        std::memcpy(first_.data() + size_, data, size);
+        size_ += size;
+        return *this;
+    }
+    Hasher& add_beyond_first(const void* data, std::size_t size);
 
-    std::string bytes_;
+    /// A frame hashes thousands of small things, which this holds without allocating.
+    std::array<char, 512> first_{};
+    std::size_t size_ = 0;
+    /// All of the bytes, once they are more than `first_` holds.
+    std::string all_;
 };
 
 Hash hash_of(std::string_view bytes);

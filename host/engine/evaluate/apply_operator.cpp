@@ -137,7 +137,10 @@ Picture apply(const NodeContext& context, const OperatorHandle& op, const Parame
     if (inputs.size() != op->definition.inputs.size())
         throw std::logic_error(fmt::format("{} was given {} inputs", op->definition.name, inputs.size()));
     const Format format = overrides.format ? *overrides.format : output_format(context, parameters, inputs);
-    const OperatorUse use{context, op, parameters, inputs, overrides, format};
+    std::optional<OperatorValues> own;
+    const bool is_known = context.values && &parameters == &context.parameters;
+    const OperatorUse use{
+        context, op, parameters, inputs, overrides, format, is_known ? *context.values : own.emplace(parameters)};
 
     Picture result{.format = format, .metadata = output_metadata(parameters, inputs)};
     for (const ChosenGroup& choice : choose_channels(settings.channels, layered_inputs(op->definition, inputs)))

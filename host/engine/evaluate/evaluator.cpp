@@ -144,21 +144,21 @@ struct Evaluator::State {
     Visit begin(const Query& query)
     {
         const auto& [name, node] = query.node->entry;
-        Visit visit{query, expansion.operator_of(query.node->entry), shared_parameters_of(query)};
+        const OperatorHandle& op = query.node->op;
+        Visit visit{query, op ? op : expansion.operator_of(query.node->entry), shared_parameters_of(query)};
         const OpDefinition& definition = visit.op->definition;
-        visit.disabled = visit.parameters->has("disable") && visit.parameters->flag("disable");
+        visit.disabled = query.node->disable && (*visit.parameters)[*query.node->disable].numbers.front() != 0;
 
-        std::vector<InputRequest> requests;
+        visit.inputs.reserve(definition.inputs.size() + 1);
         if (visit.disabled)
-            requests = {{0, query.time}};
+            visit.inputs.push_back(input(*query.node, {0, query.time}));
         else if (visit.op->native && visit.op->native->request)
-            requests = visit.op->native->request(context(name, node, query.time, *visit.parameters, nullptr));
+            for (const InputRequest& request :
+                 visit.op->native->request(context(name, node, query.time, *visit.parameters, nullptr)))
+                visit.inputs.push_back(input(*query.node, request));
         else
             for (int i = 0; i < std::ssize(definition.inputs); ++i)
-                requests.push_back({i, query.time});
-
-        for (const InputRequest& request : requests)
-            visit.inputs.push_back(input(*query.node, request));
+                visit.inputs.push_back(input(*query.node, {i, query.time}));
         visit.inputs.push_back(definition.has_mask && !visit.disabled ? wire(node.mask, query.time, query.node->mask)
                                                                       : Query{});
         return visit;
@@ -176,9 +176,11 @@ struct Evaluator::State {
             return *inputs.front();
 
         const auto& [name, node] = visit.query.node->entry;
-        const NodeContext here = context(name, node, visit.query.time, *visit.parameters, mask);
-        return visit.op->native ? visit.op->native->evaluate(here, inputs)
-                                : apply_as_node(here, visit.op, *visit.parameters, inputs);
+        NodeContext here = context(name, node, visit.query.time, *visit.parameters, mask);
+        if (visit.op->native)
+            return visit.op->native->evaluate(here, inputs);
+        here.values = visit.query.node->values_of(*visit.parameters);
+        return apply_as_node(here, visit.op, *visit.parameters, inputs);
     }
 
     const Picture& pull(const Query& goal)

@@ -15,7 +15,7 @@ struct OperatorUse {
     std::span<const Picture* const> inputs;
     const Overrides& overrides;
     Format format;
-    OperatorValues values{parameters};
+    const OperatorValues& values;
 };
 
 /// A call with the node's precision and float mode, or the project's.

@@ -12,6 +12,8 @@
 
 namespace pragmatte {
 
+class OperatorValues;
+
 struct InputRequest {
     int input = 0;
     double time = 0;
@@ -32,6 +34,8 @@ struct NodeContext {
     /// The mask input; null while inputs are being requested, and if none is wired.
     const Picture* mask;
     std::function<void(const std::string& message)> warn;
+    /// What follows from `parameters`, if that is known from an earlier frame.
+    const OperatorValues* values = nullptr;
 };
 
 } // namespace pragmatte

@@ -1,5 +1,6 @@
 #include "host/engine/evaluate/prepared_graph.h"
 
+#include "host/core/base/error.h"
 #include "host/graph/animation.h"
 
 #include <algorithm>
@@ -54,6 +55,20 @@ bool is_choice(const Operator& op, const ParameterDefinition& parameter)
     return is_menu(parameter) || is_toggle(parameter) || (op.native && parameter.name == "which");
 }
 
+void find_operator(PreparedNode& node, const Expansion& expansion)
+{
+    // Asking for an unknown operator would search for a name like it, for the message.
+    if (!expansion.library().find(node.node.op))
+        return;
+    try {
+        node.op = expansion.operator_of(node.entry);
+    } catch (const Error&) {
+        return;
+    }
+    if (const ParameterDefinition* disable = node.op->definition.find_parameter("disable"))
+        node.disable = disable - node.op->definition.parameters.data();
+}
+
 void find_changing_parameters(PreparedNode& node, FrameDependence& dependence)
 {
     const Value::Object* stated = node.node.params.object();
@@ -87,6 +102,14 @@ struct Branching {
 
 } // namespace
 
+const OperatorValues* PreparedNode::values_of(const Parameters& resolved) const
+{
+    const std::lock_guard lock(mutex_);
+    if (&resolved != steady_parameters_.get())
+        return nullptr;
+    return steady_values_ ? &*steady_values_ : &steady_values_.emplace(resolved);
+}
+
 PreparedGraph::PreparedGraph(const Graph& graph, const Library& library)
     : expansion_(graph, library), project_(read_project(expansion_.graph()))
 {
@@ -98,7 +121,7 @@ PreparedGraph::PreparedGraph(const Graph& graph, const Library& library)
     FrameDependence dependence(nodes);
     bool has_keyed_choices = false;
     for (auto& [name, prepared] : nodes_) {
-        prepared.op = expansion_.library().find(prepared.node.op);
+        find_operator(prepared, expansion_);
         for (const std::string& input : prepared.node.inputs)
             prepared.inputs.push_back(find(input));
         prepared.mask = find(prepared.node.mask);

@@ -2,12 +2,14 @@
 // choice changes which nodes show. Evaluators that share one do that work once for a whole batch.
 #pragma once
 
+#include "host/engine/evaluate/operator_values.h"
 #include "host/graph/expansion.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -20,8 +22,10 @@ struct PreparedNode {
     const NodeMap::value_type& entry;
     const std::string& name = entry.first;
     const Node& node = entry.second;
-    /// Null if the operator is unknown.
+    /// Null if the operator is unknown or broken.
     OperatorHandle op;
+    /// The position of its `disable`, if it has one.
+    std::optional<std::size_t> disable;
     /// Null for an open input, and for a wire that names no node.
     std::vector<const PreparedNode*> inputs;
     const PreparedNode* mask = nullptr;
@@ -45,9 +49,13 @@ struct PreparedNode {
         return steady_parameters_;
     }
 
+    /// Null unless these are a steady node's parameters. Throws what OperatorValues throws.
+    const OperatorValues* values_of(const Parameters& resolved) const;
+
 private:
     mutable std::mutex mutex_;
     mutable std::shared_ptr<const Parameters> steady_parameters_;
+    mutable std::optional<OperatorValues> steady_values_;
 };
 
 /// The graph and the library must outlive it, unchanged. Any thread may use it.

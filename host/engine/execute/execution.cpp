@@ -58,17 +58,23 @@ Schedule schedule_for(const Execution::Resources& resources, const StageGraph& s
 {
     // By how much computing them whole may multiply a frame's memory, and so its work.
     constexpr std::size_t most_growth = 16;
-    std::function<bool(StageId)> is_whole;
     const auto is_shared = [&](StageId id) { return resources.cache.is_shared(stages[id].hash); };
-    if (options.keep == Keep::Shared && std::ranges::any_of(plan, is_shared, &Step::result)) {
-        const auto peak = [&](const std::function<bool(StageId)>& whole) {
-            return peak_bytes(stages, schedule(stages, plan, targets, options.whole_sources, {}, whole),
-                              resources.device.kind());
-        };
-        if (peak(is_shared) <= std::min(working_share(resources.memory_budget), most_growth * peak({})))
-            is_whole = is_shared;
-    }
-    return schedule(stages, plan, targets, options.whole_sources, is_cached, is_whole);
+    const auto scheduled = [&](const IsCached& cached, const std::function<bool(StageId)>& is_whole) {
+        return schedule(stages, plan, targets, options.whole_sources, cached, is_whole);
+    };
+    if (options.keep != Keep::Shared)
+        return scheduled(is_cached, {});
+
+    Schedule least = scheduled({}, {});
+    const bool would_grow = std::ranges::any_of(least.steps, [&](const ScheduledStep& step) {
+        const StageId id = step.step->result();
+        return least.regions[id] != stages[id].box && is_shared(id);
+    });
+    const auto peak = [&](const Schedule& steps) { return peak_bytes(stages, steps, resources.device.kind()); };
+    if (would_grow &&
+        peak(scheduled({}, is_shared)) <= std::min(working_share(resources.memory_budget), most_growth * peak(least)))
+        return scheduled(is_cached, is_shared);
+    return is_cached ? scheduled(is_cached, {}) : least;
 }
 
 Plan plan_for(const StageGraph& stages, std::span<const RenderTarget> targets, Partition partition, DeviceKind device)

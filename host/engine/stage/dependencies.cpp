@@ -43,7 +43,9 @@ Box region_read(const ImageOperand& image, const Box& region)
 
 std::vector<Dependency> dependencies_of(const Stage& stage, const Box& region)
 {
+    constexpr std::size_t usual_reads = 4;
     std::vector<Dependency> reads;
+    reads.reserve(usual_reads);
     if (const Task* task = std::get_if<Task>(&stage.work))
         for (const TaskInput& input : task->inputs)
             reads.push_back({input.stage, false, map_region(input.reads, region)});
