@@ -146,12 +146,6 @@ void ResultCache::clear()
     versions_.clear();
 }
 
-bool ResultCache::holds_memory() const
-{
-    const std::lock_guard lock(mutex_);
-    return !in_memory_.empty();
-}
-
 const ResultCache::Entry* ResultCache::entry_for(const ResultKey& key, const Box& region) const
 {
     const auto found = entries_.find(key);

@@ -86,7 +86,6 @@ public:
     void forget_draft(const Hash& role);
     /// Of memory and disk.
     void clear();
-    bool holds_memory() const;
 
 private:
     struct Entry {

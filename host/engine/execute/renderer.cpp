@@ -69,8 +69,6 @@ std::vector<Raster> Renderer::render(const StageGraph& stages, std::span<const R
     } catch (const OutOfMemory&) {
         // Another program has taken memory since the budget was set.
         state_->budget({});
-        if (!state_->cache.holds_memory())
-            throw;
     }
     state_->cache.make_room(state_->device, 0, 0);
     state_->device.release_idle_memory();
