@@ -103,6 +103,18 @@ TEST_P(Inflate, ManySmallBlocksAndVeryLongRunsAreDecoded)
     }
 }
 
+TEST_P(Inflate, NoiseWhoseCodesNeverFallIntoStepIsDecoded)
+{
+    // Nearly all codes have eight bits, and now and then a shorter one or a match shifts the rest.
+    std::mt19937 random(1);
+    Bytes raw(40000);
+    for (std::size_t index = 0; index < raw.size(); ++index)
+        raw[index] = index % 700 > 690 ? raw[index - 600] : random() % 200 == 0 ? 0 : random();
+    const Bytes packed = deflated(raw, 6);
+    ASSERT_LT(packed.size(), raw.size());
+    EXPECT_TRUE(inflated(packed, raw.size()) == raw);
+}
+
 TEST_P(Inflate, AStreamOfAnotherSizeIsRefused)
 {
     for (const int level : {0, 6})

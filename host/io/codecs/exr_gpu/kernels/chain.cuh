@@ -2,7 +2,8 @@
 //
 // Each thread walks over its own slice of the stream from a guessed start, and then again from where its neighbour
 // ended, until the whole chain agrees. A walk that starts wrongly soon falls into step with the true tokens, so that
-// takes about three rounds for a photograph and thirty for noise. At worst each round settles one thread.
+// takes about three rounds for a photograph. Noise does not, and takes `Shortcuts`. At worst a round settles one
+// thread.
 #pragma once
 
 #include "block.cuh"
@@ -41,11 +42,61 @@ private:
     int rounds_;
 };
 
-/// `guess` must be right in the first thread. `walk_from(start)` must be safe for any start in or after its slice.
+/// A thread takes the tokens that start in its slice.
+struct Slice {
+    uint start, end;
+};
+
+/// Where the tokens all have about one length, a wrong walk stays wrong. So each thread notes where it would end from
+/// each of its first few starts, and one thread can then follow the chain by looking that up. It lives in shared
+/// memory.
+class Shortcuts {
+public:
+    template <class WalkFrom>
+    PRAGMATTE_INLINE void survey(const Slice& slice, WalkFrom walk_from)
+    {
+        PRAGMATTE_NO_UNROLL
+        for (uint entry = 0; entry < surveyed; ++entry) {
+            const Walk walk = walk_from(slice.start + entry);
+            exits_[thread()][entry] =
+                uint8_t(walk.stop == Stop::None ? min(walk.end - slice.end, uint{unknown}) : uint{unknown});
+        }
+    }
+
+    /// Given a thread whose start is true, returns the true start of those after it as far as the notes reach, and
+    /// otherwise `start`. Waits for the block.
+    PRAGMATTE_INLINE uint follow(int settled, const Slice& slice, uint start)
+    {
+        __syncthreads();
+        if (thread() == settled) {
+            int last = settled;
+            for (uint entry = start - slice.start; entry < surveyed && last + 1 < block_threads;)
+                if ((entry = exits_[last][entry]) != unknown)
+                    entries_[++last] = uint8_t(entry);
+            last_known_ = last;
+        }
+        __syncthreads();
+        return thread() > settled && thread() <= last_known_ ? slice.start + entries_[thread()] : start;
+    }
+
+private:
+    static constexpr uint surveyed = 10;
+    static constexpr uint unknown = 0xff;
+
+    /// Both count from the start of a slice.
+    uint8_t exits_[block_threads][surveyed];
+    uint8_t entries_[block_threads];
+    int last_known_;
+};
+
+/// The slices must follow one another, and `guess` must be right in the first thread. `walk_from(start)` must be safe
+/// for any start in or after its slice.
 template <class WalkFrom>
-PRAGMATTE_INLINE Share follow_chain(uint guess, Patience& patience, WalkFrom walk_from)
+PRAGMATTE_INLINE Share follow_chain(const Slice& slice, uint guess, Patience& patience, WalkFrom walk_from)
 {
     constexpr int stop_shift = 30;
+    constexpr int rounds_before_shortcuts = 10;
+    __shared__ Shortcuts shortcuts;
     __shared__ uint ends[block_threads];
     // Twice the first thread of a warp that must walk again or has stopped, plus 1 if it has only stopped.
     __shared__ int first_events[block_warps];
@@ -54,9 +105,17 @@ PRAGMATTE_INLINE Share follow_chain(uint guess, Patience& patience, WalkFrom wal
     uint start = guess;
     Walk walk{};
     int event = 0;
-    for (bool is_stale = true; event % 2 == 0;) {
+    bool is_stale = true;
+    for (int round = 0; event % 2 == 0; ++round) {
         if (!patience.spend(1))
             return {0, 0, 0, {0, 0, Stop::Fault}};
+        if (round == rounds_before_shortcuts && thread() >= event / 2)
+            shortcuts.survey(slice, walk_from);
+        if (round >= rounds_before_shortcuts) {
+            const uint known = shortcuts.follow(event / 2, slice, start);
+            is_stale = is_stale || known != start;
+            start = known;
+        }
         if (is_stale) {
             walk = walk_from(start);
             ends[thread()] = walk.end | uint(walk.stop) << stop_shift;
@@ -121,7 +180,7 @@ public:
     /// Where this thread first tries, given the window's true start. Noise has codes of eight bits, which never fall
     /// into step by themselves, so the guess keeps the place within a byte.
     static PRAGMATTE_INLINE uint guess(uint start) { return thread() == 0 ? start : thread() * slice_bits + start % 8; }
-    static PRAGMATTE_INLINE uint slice_end() { return (thread() + 1) * slice_bits; }
+    static PRAGMATTE_INLINE Slice slice() { return {thread() * slice_bits, (thread() + 1) * slice_bits}; }
 
 private:
     static PRAGMATTE_INLINE uint swapped(uint word)

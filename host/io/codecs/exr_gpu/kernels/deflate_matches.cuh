@@ -31,12 +31,8 @@ public:
         for (int at = span.start; at + shortest_kept <= span.end;) {
             Match best{};
             if (const int candidate = slots_[(at + 1) / 2]; candidate != 0) {
-                consider(best, at, span.end, 1);
-                consider(best, at, span.end, candidate);
-                consider(best, at, span.end, strides.channel);
-                consider(best, at, span.end, strides.row);
-                if (const int next = at + 2 + shortest_kept <= span.end ? slots_[(at + 3) / 2] : 0; next != candidate)
-                    consider(best, at, span.end, next);
+                const int next = at + 2 + shortest_kept <= span.end ? slots_[(at + 3) / 2] : 0;
+                best = best_match(at, span.end - at, {1, candidate, next, strides.channel, strides.row});
             }
             if (best.length != 0) {
                 const int slot = span.start / 2 + 2 * span.matches++;
@@ -75,17 +71,19 @@ private:
     /// As many as there is room for: smooth pictures match a whole row back.
     static constexpr int hash_entries = 4608;
     static constexpr int shortest_kept = 4;
+    /// The distances that are compared at a place.
+    static constexpr int tried = 5;
     /// Costs are in sixteenths of a bit. Those of matches, before their distance's extra bits, were found by trial.
     static constexpr int bit = 16;
-    static constexpr int run_cost = 8 * bit;
+    static constexpr int run_cost = 7 * bit;
     static constexpr int match_cost = 11 * bit;
     static constexpr int least_literal_cost = 3 * bit / 4;
+    static constexpr int usual_literal_cost = 3 * bit;
     /// Beyond so many bytes of a match, each is taken to save one bit.
     static constexpr int priced_bytes = 16;
 
     struct Match {
         int length, distance;
-        int gain;
     };
 
     PRAGMATTE_INLINE uint four_bytes(int at) const
@@ -158,23 +156,59 @@ private:
         __syncthreads();
     }
 
-    PRAGMATTE_INLINE void consider(Match& best, int at, int end, int distance)
+    /// The match at one of these distances that saves most, if any saves anything. A warp takes as long as its slowest
+    /// thread, so the distances are compared side by side, and only the winner is priced exactly.
+    PRAGMATTE_INLINE Match best_match(int at, int longest, const int (&distances)[tried]) const
     {
-        if (distance == 0 || distance > at || distance == best.distance || best.length == end - at)
-            return;
-        int length = 0;
-        uint difference = 0;
-        while (at + length < end && (difference = four_bytes(at + length) ^ four_bytes(at + length - distance)) == 0)
-            length += 4;
-        length = min(length + (difference != 0 ? (__ffs(int(difference)) - 1) / 8 : 0), end - at);
-        if (length < shortest_kept || length <= best.length)
-            return;
-        int gain = bit * max(length - priced_bytes, 0);
-        gain -= distance == 1 ? int{run_cost} : match_cost + bit * highest_bit(distance);
-        for (int index = 0; index < min(length, int{priced_bytes}); ++index)
-            gain += int(costs_[bytes()[at + index]]);
-        if (gain > best.gain)
-            best = {length, distance, gain};
+        int lengths[tried];
+        PRAGMATTE_UNROLL
+        for (int index = 0; index < tried; ++index)
+            lengths[index] = distances[index] != 0 && distances[index] <= at ? 0 : -1;
+        bool goes_on = true;
+        for (int length = 0; goes_on && length < longest; length += 4) {
+            const uint own = four_bytes(at + length);
+            goes_on = false;
+            PRAGMATTE_UNROLL
+            for (int index = 0; index < tried; ++index) {
+                const bool is_alive = lengths[index] == length;
+                const uint difference = own ^ four_bytes(at + length - (is_alive ? distances[index] : 0));
+                const int equal = difference == 0 ? 4 : (__ffs(int(difference)) - 1) / 8;
+                lengths[index] += is_alive ? equal : 0;
+                goes_on = goes_on || (is_alive && equal == 4);
+            }
+        }
+        Match best{};
+        int best_gain = -match_cost - 16 * bit;
+        PRAGMATTE_UNROLL
+        for (int index = 0; index < tried; ++index) {
+            const Match match{min(lengths[index], longest), distances[index]};
+            const int gain = match.length * usual_literal_cost - cost_of(match);
+            if (match.length >= shortest_kept && gain > best_gain) {
+                best = match;
+                best_gain = gain;
+            }
+        }
+        return best.length != 0 && cost_as_literals(at, best.length) > cost_of(best) ? best : Match{};
+    }
+
+    static PRAGMATTE_INLINE int cost_of(const Match& match)
+    {
+        return match.distance == 1 ? int{run_cost} : match_cost + bit * highest_bit(match.distance);
+    }
+
+    PRAGMATTE_INLINE int cost_as_literals(int at, int length) const
+    {
+        int cost = bit * max(length - priced_bytes, 0);
+        PRAGMATTE_UNROLL
+        for (int first = 0; first < priced_bytes; first += 4) {
+            const uint four = four_bytes(at + (first < length ? first : 0));
+            PRAGMATTE_UNROLL
+            for (int index = 0; index < 4; ++index) {
+                const int own = int(costs_[four >> 8 * index & 0xff]);
+                cost += first + index < length ? own : 0;
+            }
+        }
+        return cost;
     }
 
     /// Comparisons read up to a word past the segment, and ignore it.

@@ -10,14 +10,15 @@ namespace dwa {
 template <class Skip, class Emit>
 PRAGMATTE_INLINE bool for_each_token(uint size, uint total, Skip skip, Emit emit)
 {
-    constexpr uint slice = 128;
+    constexpr uint slice_items = 128;
     Patience patience(size);
     uint done = 0;
     for (uint position = 0; position < size;) {
-        const uint limit = min(position + (thread() + 1) * slice, size);
-        const Share share = follow_chain(min(position + thread() * slice, size), patience, [&](uint start) {
+        const Slice slice{min(position + thread() * slice_items, size),
+                          min(position + (thread() + 1) * slice_items, size)};
+        const Share share = follow_chain(slice, slice.start, patience, [&](uint start) {
             Walk walk{start, 0, Stop::None};
-            while (walk.end < limit)
+            while (walk.end < slice.end)
                 walk.count += skip(walk.end);
             walk.stop = walk.end < size ? Stop::None : walk.end == size ? Stop::End : Stop::Fault;
             return walk;

@@ -198,7 +198,7 @@ private:
     PRAGMATTE_INLINE Walk walk_from(uint start) const
     {
         Walk walk{start, 0, Stop::None};
-        for (const uint limit = min(Window::slice_end(), end_); walk.end < limit;)
+        for (const uint limit = min(Window::slice().end, end_); walk.end < limit;)
             walk.count += next_token(walk.end).count;
         walk.stop = walk.end < end_ ? Stop::None : walk.end == end_ ? Stop::End : Stop::Fault;
         return walk;
@@ -225,8 +225,8 @@ private:
         for (Stop stop = Stop::None; stop != Stop::End;) {
             const uint origin = shared_.window.load(codes, position);
             end_ = Window::first_bit(codes) + bits - origin;
-            const Share share =
-                follow_chain(Window::guess(position - origin), patience, [this](uint at) { return walk_from(at); });
+            const Share share = follow_chain(Window::slice(), Window::guess(position - origin), patience,
+                                             [this](uint at) { return walk_from(at); });
             stop = share.whole.stop;
             if (stop == Stop::Fault || share.whole.count > job_.count - written || !write(share, job_.output + written))
                 return false;

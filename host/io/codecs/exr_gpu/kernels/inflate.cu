@@ -164,7 +164,7 @@ private:
     PRAGMATTE_INLINE Walk walk_from(uint start) const
     {
         Walk walk{start, 0, Stop::None};
-        while (walk.end < Window::slice_end() && walk.stop == Stop::None) {
+        while (walk.end < Window::slice().end && walk.stop == Stop::None) {
             const Token token = next_token(walk.end);
             walk.count += token.length;
             walk.stop = token.stop;
@@ -178,7 +178,7 @@ private:
             if (position_ >= end_)
                 return false;
             origin_ = shared_.window.load(job_.packed, position_);
-            const Share share = follow_chain(Window::guess(position_ - origin_), patience_,
+            const Share share = follow_chain(Window::slice(), Window::guess(position_ - origin_), patience_,
                                              [this](uint start) { return walk_from(start); });
             stop = share.whole.stop;
             if (stop == Stop::Fault || share.whole.count > job_.size - written_ || !write(share))
