@@ -13,7 +13,7 @@ Device& fibre_device();
 /// A fixture whose tests run on the fibres, and on CUDA where there is a GPU.
 class CodecTest : public DeviceTest {
 protected:
-    Device& gpu() const { return GetParam() == DeviceKind::Cuda ? device() : fibres_; }
+    Device& gpu() const { return GetParam() == DeviceKind::Cuda ? *shared_device(DeviceKind::Cuda) : fibres_; }
 
 private:
     Device& fibres_ = fibre_device();

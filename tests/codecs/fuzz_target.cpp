@@ -1,4 +1,4 @@
-// The damage tests call this, and so can libFuzzer: see "Testing" in docs/architecture.md.
+// The damage tests call this, and it has the entry that libFuzzer wants.
 #include "tests/codecs/fuzz_target.h"
 
 #include "host/core/base/error.h"

@@ -1,5 +1,5 @@
 // Any bytes give an Error or a graph, which can be checked and saved, and comes back the same. The tests call this, and
-// so can libFuzzer: see "Testing" in docs/architecture.md.
+// it has the entry that libFuzzer wants.
 #include "tests/graph/fuzz_target.h"
 
 #include "host/graph/validate.h"
