@@ -3,9 +3,11 @@
 #include "cli/shared/progress.h"
 #include "host/core/base/files.h"
 #include "host/core/base/frame_range.h"
+#include "host/graph/project.h"
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <ctime>
 #include <sstream>
 
@@ -47,6 +49,15 @@ const Cancellation& cancellation_by_signal()
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
     return cancellation;
+}
+
+/// The CUDA driver maps all queues onto eight channels, on which one frame's copies wait behind another's codecs. Twice
+/// as many make a sequence up to a third quicker, but add a fifth of a second to the start. It must precede the driver.
+void widen_gpu_for_long_renders(const Graph& graph, const BatchOptions& options)
+{
+    constexpr std::size_t long_render = 64;
+    if ((options.frames.empty() ? read_project(graph).frames() : options.frames).size() >= long_render)
+        setenv("CUDA_DEVICE_MAX_CONNECTIONS", "16", 0);
 }
 
 Value stats_of(const Device& device, const BatchResult& result, double seconds)
@@ -106,6 +117,7 @@ ExitStatus BatchFlags::run(const Graph& graph, const Library& library, const Sha
     BatchOptions options = batch;
     options.cancellation = cancellation_by_signal();
     options.fusion = flags.fusion();
+    widen_gpu_for_long_renders(graph, options);
     const std::unique_ptr<Device> device = flags.open_device();
     Renderer renderer(*device, flags.memory);
     Progress progress(flags.graph_file);

@@ -14,11 +14,13 @@ namespace {
 constexpr std::size_t lookahead = 4;
 
 /// Codecs that use one thread need several frames to fill a machine, and each frame costs memory. A frame on a GPU
-/// mostly waits, so even few cores can feed several.
+/// mostly waits, so even few cores can feed several, and its codecs need about eight to fill it.
 std::size_t most_in_flight(const Device& device)
 {
     const int for_cores = std::min(thread_count(), 2 + thread_count() / 4);
-    return device.kind() == DeviceKind::Cuda && thread_count() > 1 ? std::max(for_cores, 4) : for_cores;
+    const int for_gpu =
+        device.kind() == DeviceKind::Cuda && thread_count() > 1 ? std::clamp(thread_count() / 2, 4, 8) : 1;
+    return std::max(for_cores, for_gpu);
 }
 
 class Pipeline {
