@@ -98,6 +98,9 @@ TEST_F(Farm, a_chunk_never_passes_for_the_movie)
     EXPECT_TRUE(failed(run("render", {"--skip-existing"}), 1, "with 2 frames and not 4"));
     EXPECT_TRUE(failed(run("submit", {"--dry-run"}), 1, "with 2 frames and not 4"));
 
+    EXPECT_THAT(run("render", {"-F", "3-4", "--skip-existing", "--set", "project.frames=1"}).errors,
+                HasSubstr("may be another chunk's"));
+
     std::filesystem::remove(folder / "cut.mov");
     EXPECT_THAT(run("render", {"--skip-existing"}).output, testing::ContainsRegex("Writing [^\n]*cut.mov"));
     EXPECT_THAT(run("render", {"--skip-existing"}).output, testing::ContainsRegex("Skipping [^\n]*cut.mov"));

@@ -66,8 +66,13 @@ std::vector<std::string> check_movies(const Graph& graph, const Library& library
                                              "--no-movies, and render the movie in one task without -F");
             warnings.emplace_back(NodeError(name, part).what());
         }
-        if (options.skip_existing)
-            check_existing_movie(*write);
+        if (!options.skip_existing)
+            continue;
+        check_existing_movie(*write);
+        if (file_has_content(write->file.text()) && (!whole || write->frames != whole->frames))
+            warnings.emplace_back(NodeError(name, "its movie is skipped, but may be another chunk's, as -F is not the "
+                                                  "project's range: set the project's frames to the movie's")
+                                      .what());
     }
     return warnings;
 }
