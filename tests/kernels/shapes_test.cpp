@@ -1,5 +1,6 @@
 // Which programs a graph needs, counted from its plans, so that no cache can hide one.
 #include "host/engine/evaluate/evaluator.h"
+#include "host/engine/execute/execution.h"
 #include "host/engine/execute/program_list.h"
 #include "host/tools/prebuilt/built_in_programs.h"
 #include "tests/support/comp.h"
@@ -80,6 +81,40 @@ TEST_P(Shapes, the_prebuilt_kernels_serve_any_wiring_and_menus)
 }
 
 ON_EVERY_DEVICE(Shapes);
+
+using PrebuiltKernels = DeviceTest;
+
+TEST_P(PrebuiltKernels, give_the_fused_picture_with_masks_shuffles_menus_and_boxes_that_differ)
+{
+    Comp comp(device());
+    comp.image("bg", random_image(1))
+        .image("fg", random_image(2, 0, 1, {9, 5, 70, 30}))
+        .image("matte", random_image(3));
+    comp.node("alpha", "shuffle", {"fg", "bg"}, R"({"map": {"A": "A:R"}})");
+    comp.node("warm", "grade", {"alpha"}, R"({"unpremult": true, "white_clamp": true, "multiply": 1.5, "mix": 0.75})",
+              "matte");
+    comp.node("small", "invert", {"fg"}, R"({"channels": "G", "invert_mask": true})", "matte");
+    comp.node("both", "merge", {"warm", "small"}, R"({"operation": "screen", "bbox": "intersection"})");
+    comp.node("last", "merge", {"bg", "both"}, R"({"operation": "plus", "mix": 0.5})");
+    const TestImage fused = comp.render("last");
+
+    Evaluator evaluator(comp.graph, comp.library);
+    const Picture& picture = evaluator.picture("last", 1);
+    const RenderTarget target{evaluator.stages().gather("last", picture.layer("rgba"), picture.box)};
+    ResultCache cache(0);
+    const RenderOptions options{.keep = Keep::Nothing};
+    const Raster generic = Execution({device(), cache, std::size_t{1} << 30}, evaluator.stages(), {&target, 1}, options,
+                                     Partition::Prebuilt)
+                               .run()
+                               .front();
+    const Formula expected = [&](int x, int y) {
+        const auto pixel = generic.at(x, y);
+        return Color{pixel[0], pixel[1], pixel[2], pixel[3]};
+    };
+    EXPECT_TRUE(matches(fused, expected, 1e-5));
+}
+
+ON_EVERY_DEVICE(PrebuiltKernels);
 
 } // namespace
 } // namespace pragmatte::test
