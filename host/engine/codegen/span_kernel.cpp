@@ -188,12 +188,32 @@ private:
                                      mask, blend.invert_mask});
     }
 
+    /// Whether a stage is a plain copy of a result that nothing reads after it, as before a Write or after a primitive.
+    bool merely_renames(StageId id, const Finishing& finishing) const
+    {
+        const Call& call = call_of(id);
+        if (call.op || finishing.blends || chosen_bits(call) != all_components ||
+            (call.blend && call.blend->premultiply_by))
+            return false;
+        const Pack& pack = std::get<Pack>(call.operands.front());
+        return pack[0].stage != no_stage && pack == pack_of(pack[0].stage) &&
+               values_.at(pack[0].stage).last_reader == id;
+    }
+
+    int take_over_span(const Call& copy)
+    {
+        const Channel& first = std::get<Pack>(copy.operands.front())[0];
+        const int span = plane_of(first) / 4;
+        values_.at(first.stage).span = no_span;
+        return span;
+    }
+
     void write_stage(StageId id)
     {
         const Call& call = call_of(id);
         const auto& blend = call.blend;
         const Finishing finishing = finishing_of(call, regions_[id], regions_[step_.result()]);
-        const int result = write_function(call, finishing.box);
+        const int result = merely_renames(id, finishing) ? take_over_span(call) : write_function(call, finishing.box);
         if (blend && blend->premultiply_by)
             write_instruction(Opcode::Premultiply, result,
                               spans::Premultiply{chosen_bits(call), plane_of(*blend->premultiply_by)});
