@@ -101,7 +101,9 @@ def render_slap(folder: Path, frames: int, threads: int) -> None:
     def grade(image: Socket, multiply: float, gamma: float) -> Socket:
         levels = {"Color Slope": multiply, "Color Offset": 0.01, "Color Power": 1 / gamma}
         colors = {name: (level, level, level, 1) for name, level in levels.items()}
-        return comp.node("CompositorNodeColorBalance", {"Image": image, "Type": "Offset/Power/Slope (ASC-CDL)"} | colors)
+        return comp.node(
+            "CompositorNodeColorBalance", {"Image": image, "Type": "Offset/Power/Slope (ASC-CDL)"} | colors
+        )
 
     def over(background: Socket, name: str, multiply: float, gamma: float) -> Socket:
         straight = comp.node("CompositorNodePremulKey", {"Image": read(name), "Type": "To Straight"})

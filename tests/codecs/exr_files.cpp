@@ -49,8 +49,8 @@ Values plane_of(const ExrPartSpec& part, Imf::PixelType type, int channel)
 
 Box box_of(const Imf::Header& header)
 {
-    const Imath::Box2i data = header.dataWindow();
-    const Imath::Box2i display = header.displayWindow();
+    const Imath::Box2i& data = header.dataWindow();
+    const Imath::Box2i& display = header.displayWindow();
     return {data.min.x - display.min.x, display.max.y - data.max.y, data.max.x + 1 - display.min.x,
             display.max.y + 1 - data.min.y};
 }

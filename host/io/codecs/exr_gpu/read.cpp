@@ -70,6 +70,7 @@ void decode_zip(Workspace& work, std::span<const FetchedChunk> chunks)
 void decode_piz(Workspace& work, const ExrStorage& storage, std::span<const FetchedChunk> chunks)
 {
     std::vector<unsigned char> sizes;
+    sizes.reserve(storage.channels.size());
     for (const StoredChannel& channel : storage.channels)
         sizes.push_back(size_of(channel.type));
     const unsigned char* value_sizes = work.upload(sizes);
