@@ -1,3 +1,4 @@
+#include "host/core/base/error.h"
 #include "host/core/base/files.h"
 #include "host/core/device/kernel_file.h"
 #include "host/cpu/compiler.h"
