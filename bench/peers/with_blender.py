@@ -78,7 +78,7 @@ def blur(task: Task) -> Iterator[Way]:
     """Its size is three sigma, where it cuts the kernel off. The fast kind is a recursive filter."""
     size = 3 * task.settings["sigma"]
     for kind in ("Gaussian", "Fast Gaussian"):
-        yield one_node(task, kind, "CompositorNodeBlur", {"Size": (size, size), "Type": kind}, 1e-2)
+        yield one_node(task, kind, "CompositorNodeBlur", {"Size": (size, size), "Type": kind})
 
 
 def warp(task: Task) -> Iterator[Way]:
