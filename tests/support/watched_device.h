@@ -19,8 +19,16 @@ public:
         return programs_.size();
     }
 
-    std::shared_ptr<Module> load(const Program& program) override { return device_.load(noted(program)); }
-    bool is_loaded(const Program& program) const override { return device_.is_loaded(noted(program)); }
+    std::shared_ptr<Module> load(const Program& program) override
+    {
+        note(program);
+        return device_.load(program);
+    }
+    bool is_loaded(const Program& program) const override
+    {
+        note(program);
+        return device_.is_loaded(program);
+    }
 
     DeviceKind kind() const override { return device_.kind(); }
     std::string name() const override { return device_.name(); }
@@ -33,11 +41,10 @@ public:
     std::shared_ptr<Queue> lease_queue() override { return device_.lease_queue(); }
 
 private:
-    const Program& noted(const Program& program) const
+    void note(const Program& program) const
     {
         const std::lock_guard lock(mutex_);
         programs_.insert(program.key);
-        return program;
     }
 
     Device& device_;
