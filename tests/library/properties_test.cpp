@@ -43,6 +43,11 @@ Trial trial_of(const std::string& name)
     Trial trial{standard_library().get(name)};
     if (const auto held = held_parameters.find(name); held != held_parameters.end())
         trial.params = parse_json(held->second, name);
+    if (name == "look") {
+        trial.project.set("ocio", "ocio://cg-config-latest");
+        trial.params.set("look", "ACES 1.3 Reference Gamut Compression");
+        trial.params.set("to", "color_picking");
+    }
     if (name == "lut") {
         static const ScratchFolder folder;
         trial.params.set("file", folder.write("swap.cube", "LUT_3D_SIZE 2\n0 0 0\n0 1 0\n0 0 1\n0 1 1\n"
