@@ -1,5 +1,6 @@
 // A card of which another program holds a part.
 #include "cuda/devices.h"
+#include "host/core/base/error.h"
 #include "host/core/base/files.h"
 #include "host/engine/evaluate/evaluator.h"
 #include "tests/cuda/mock_gpu.h"

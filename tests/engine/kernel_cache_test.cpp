@@ -4,6 +4,7 @@
 #include "tests/support/files.h"
 
 #include <fmt/core.h>
+#include <gtest/gtest.h>
 
 #include <filesystem>
 

@@ -2,6 +2,7 @@
 #include "host/engine/evaluate/evaluator.h"
 #include "tests/support/comp.h"
 #include "tests/support/files.h"
+#include "tests/support/scoped_variable.h"
 
 #include <gmock/gmock.h>
 
@@ -107,6 +108,8 @@ using Layers = DeviceTest;
 TEST_P(Layers, RenderingRgbaFromAFileOfFiftyChannelsLoadsNoOther)
 {
     REQUIRE_DATA();
+    // The GPU's decoder would add kernels and scratch memory of its own, and upload compressed bytes.
+    const ScopedVariable on_the_host("PRAGMATTE_EXR", "cpu");
     Comp comp(device());
     comp.node("render", "read").node("graded", "multiply", {"render"}, R"({"value": 2, "channels": "all"})");
     comp.graph.nodes.at("render").params.set("file", data_path("cryptomatte/cornellBox.0001.exr"));
