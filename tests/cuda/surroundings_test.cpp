@@ -70,10 +70,11 @@ TEST_F(MockGpu, a_kernel_from_the_cache_or_a_pack_needs_no_nvrtc)
 TEST_F(MockGpu, nvrtc_finds_its_builtins_outside_the_loaders_path)
 {
     save_graph(constant);
-    // Without its cache the loader knows only the system's own folders.
-    const ProcessResult result = run_process({"env", "-u", "LD_LIBRARY_PATH", "PRAGMATTE_CACHE=" + folder / "cache",
-                                              "ld.so", "--inhibit-cache", program_path("pragmatte"), "compile",
-                                              folder / "comp.pmat", "-o", folder / "pack", "--target", "sm_90"});
+    // Without its cache the loader knows only the system's own folders. Run as a program, it is taken for a leak.
+    const ProcessResult result =
+        run_process({"env", "-u", "LD_LIBRARY_PATH", "ASAN_OPTIONS=detect_leaks=0",
+                     "PRAGMATTE_CACHE=" + folder / "cache", "ld.so", "--inhibit-cache", program_path("pragmatte"),
+                     "compile", folder / "comp.pmat", "-o", folder / "pack", "--target", "sm_90"});
     EXPECT_TRUE(succeeded(result));
     EXPECT_THAT(result.output, HasSubstr("1 kernel for sm_90"));
 }
