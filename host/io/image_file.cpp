@@ -2,6 +2,7 @@
 
 #include "host/core/base/error.h"
 #include "host/core/base/files.h"
+#include "host/core/base/lru_cache.h"
 #include "host/io/codec.h"
 #include "host/io/failure.h"
 
@@ -12,38 +13,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <deque>
 #include <fstream>
-#include <mutex>
 
 namespace pragmatte {
 namespace {
-
-class RecentFiles {
-public:
-    std::shared_ptr<const ImageFile> find(const Hash& identity)
-    {
-        const std::lock_guard lock(mutex_);
-        const auto found =
-            std::find_if(files_.begin(), files_.end(), [&](const auto& file) { return file->identity == identity; });
-        if (found == files_.end())
-            return nullptr;
-        std::rotate(files_.begin(), found, found + 1);
-        return files_.front();
-    }
-
-    void add(std::shared_ptr<const ImageFile> file)
-    {
-        const std::lock_guard lock(mutex_);
-        files_.push_front(std::move(file));
-        files_.resize(std::min(files_.size(), capacity));
-    }
-
-private:
-    static constexpr std::size_t capacity = 512;
-    std::mutex mutex_;
-    std::deque<std::shared_ptr<const ImageFile>> files_;
-};
 
 Hash identity_of(const std::string& path)
 {
@@ -150,7 +123,7 @@ bool is_movie_file(const std::string& path)
 
 std::shared_ptr<const ImageFile> open_image(const std::string& path)
 {
-    static RecentFiles recent;
+    static LruCache<ImageFile> recent(512);
     return naming_file("read", path, [&]() -> std::shared_ptr<const ImageFile> {
         const Hash identity = identity_of(path);
         if (auto known = recent.find(identity))
@@ -158,8 +131,7 @@ std::shared_ptr<const ImageFile> open_image(const std::string& path)
         auto file = std::make_shared<ImageFile>(ImageFile{path, identity});
         open_with_codec(*file);
         check_header(file->header);
-        recent.add(file);
-        return file;
+        return recent.store(identity, file);
     });
 }
 

@@ -1,14 +1,13 @@
 #include "host/nodes/color/color_program.h"
 
 #include "host/core/base/error.h"
+#include "host/core/base/lru_cache.h"
 #include "host/nodes/color/processor.h"
 #include "host/nodes/color/shaders.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
-#include <mutex>
 
 namespace pragmatte {
 namespace {
@@ -111,20 +110,12 @@ CachedProgram make_program(const Project& project, const ColorTransform& transfo
 std::shared_ptr<const ColorProgram> color_program(const Project& project, const ColorTransform& transform,
                                                   Fidelity fidelity)
 {
-    static std::mutex mutex;
-    static std::map<Hash, std::shared_ptr<const CachedProgram>> programs;
-
+    static LruCache<CachedProgram> programs(most_programs);
     const Hash key = Hasher().add(key_of(project, transform)).add(fidelity).finish();
-    std::shared_ptr<const CachedProgram> cached;
-    if (const std::lock_guard lock(mutex); programs.contains(key))
-        cached = programs.at(key);
-    if (!cached || !cached->is_current()) {
-        cached = std::make_shared<const CachedProgram>(make_program(project, transform, fidelity, key));
-        const std::lock_guard lock(mutex);
-        if (programs.size() >= most_programs)
-            programs.clear();
-        programs[key] = cached;
-    }
+    std::shared_ptr<const CachedProgram> cached = programs.find(key);
+    if (!cached || !cached->is_current())
+        cached =
+            programs.store(key, std::make_shared<const CachedProgram>(make_program(project, transform, fidelity, key)));
     return {cached, &cached->program};
 }
 
