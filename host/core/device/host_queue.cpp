@@ -22,6 +22,16 @@ private:
     std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
 };
 
+/// Shares `size` bytes among the threads, in whole megabytes: `work(offset, count)`.
+template <class Work>
+void share_bytes(std::size_t size, const Work& work)
+{
+    constexpr std::size_t piece = 1 << 20;
+    parallel_for((size + piece - 1) / piece, [&](std::size_t begin, std::size_t end) {
+        work(begin * piece, std::min(end * piece, size) - begin * piece);
+    });
+}
+
 } // namespace
 
 void HostQueue::upload(const std::byte* host, DeviceAddress to, std::size_t size)
@@ -36,16 +46,16 @@ void HostQueue::download(DeviceAddress from, std::byte* host, std::size_t size)
 
 void HostQueue::copy(DeviceAddress from, DeviceAddress to, std::size_t size)
 {
-    constexpr std::size_t piece = 1 << 20;
-    parallel_for((size + piece - 1) / piece, [&](std::size_t begin, std::size_t end) {
-        std::memcpy(reinterpret_cast<void*>(to + begin * piece), reinterpret_cast<void*>(from + begin * piece),
-                    std::min(end * piece, size) - begin * piece);
+    share_bytes(size, [&](std::size_t offset, std::size_t count) {
+        std::memcpy(reinterpret_cast<void*>(to + offset), reinterpret_cast<void*>(from + offset), count);
     });
 }
 
 void HostQueue::fill_with_zeros(DeviceAddress address, std::size_t size)
 {
-    std::fill_n(reinterpret_cast<std::byte*>(address), size, std::byte{});
+    share_bytes(size, [&](std::size_t offset, std::size_t count) {
+        std::memset(reinterpret_cast<void*>(address + offset), 0, count);
+    });
 }
 
 EventHandle HostQueue::record()
