@@ -32,6 +32,22 @@ struct Matrix {
         ((lines[i / n][i % n] = float(numbers), ++i), ...);
     }
 
+    /// Otherwise each of `n` numbers would fill a line.
+    template <Number... Types>
+    requires(sizeof...(Types) == n) Matrix(Types... too_few_numbers)
+    = delete;
+
+    /// The same rows and columns, however they are stored. What the other one lacks is the identity's.
+    template <int size, Lines other_kind>
+    PRAGMATTE_INLINE constexpr explicit Matrix(const Matrix<size, other_kind>& other) : Matrix(1)
+    {
+        constexpr int common = size < n ? size : n;
+        PRAGMATTE_UNROLL
+        for (int i = 0; i < common * common; ++i)
+            lines[i / common][i % common] =
+                kind == other_kind ? other[i / common][i % common] : other[i % common][i / common];
+    }
+
     /// Nine numbers for a 3 × 3 matrix, as from a parameter `float m[9]`.
     PRAGMATTE_INLINE constexpr explicit Matrix(const float* numbers) : lines{}
     {
@@ -41,6 +57,8 @@ struct Matrix {
     }
 
     // clang-format off
+    template <class T>
+    PRAGMATTE_INLINE constexpr explicit Matrix(Vector<T, 4> v) requires(n == 2) : Matrix(v.x, v.y, v.z, v.w) {}
     PRAGMATTE_INLINE constexpr Matrix(Line a, Line b) requires(n == 2) : lines{a, b} {}
     PRAGMATTE_INLINE constexpr Matrix(Line a, Line b, Line c) requires(n == 3) : lines{a, b, c} {}
     PRAGMATTE_INLINE constexpr Matrix(Line a, Line b, Line c, Line d) requires(n == 4) : lines{a, b, c, d} {}

@@ -67,6 +67,8 @@ const Probe shader{
      {"c = {atan(c.yy, vec2(-2, 2)), atan(c.x), inversesqrt(c.w)};", {2.35619, 0.78540, 0.78540, 0.5}},
      {"c.xyz = reflect(c.xyz, vec3(0, -0.6, -0.8));", {1, -2.32, -2.76, 4}},
      {"vec2 ray = {0.8, -0.6}, up = {0, 1}; c = {refract(ray, up, 0.75), refract(ray, up, 1.5)};", {0.6, -0.8, 0, 0}},
+     {"mat4 m(c, c + 4, c + 8, c + 12); c = {mat3(m)[2], mat2(m)[1].y};", {9, 10, 11, 6}},
+     {"c = {float3x3(mat2(c))[0], mat3(mat2(c))[2].z};", {1, 3, 0, 1}},
      {"mat4 m(2); m[3].xyz = c.rgb; c = {(m * c).xyz, determinant(m)};", {6, 12, 18, 16}}}};
 
 /// All this was valid before those names existed.
