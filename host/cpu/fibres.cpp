@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <map>
 #include <memory>
 #include <span>
 #include <utility>
@@ -158,6 +160,17 @@ private:
 
 thread_local Scheduler scheduler_of_thread;
 
+void* shared_memory(int number, std::size_t bytes)
+{
+    // CUDA code takes it that an array of floats can be read four at a time.
+    constexpr std::size_t alignment = 16;
+    constexpr std::size_t usual_room = 64 << 10;
+    thread_local std::map<std::pair<int, std::size_t>, StackMemory> mappings;
+    const std::size_t room = std::bit_ceil(std::max(bytes, usual_room));
+    const StackMemory& mapping = mappings.try_emplace({number, room}, room).first->second;
+    return mapping.data() + (mapping.size() - bytes) / alignment * alignment;
+}
+
 } // namespace
 
 const FibreServices& fibre_services()
@@ -167,7 +180,8 @@ const FibreServices& fibre_services()
             scheduler_of_thread.run(threads, body, data);
         },
         [](bool predicate) { return scheduler_of_thread.meet_block(predicate); },
-        [](std::uint32_t mask, std::uint64_t value) { return scheduler_of_thread.meet_warp(mask, value); }};
+        [](std::uint32_t mask, std::uint64_t value) { return scheduler_of_thread.meet_warp(mask, value); },
+        shared_memory};
     return services;
 }
 

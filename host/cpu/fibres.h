@@ -1,6 +1,7 @@
 // A CUDA block on one core: each of its threads is a fibre, which runs until it must wait for the others.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace pragmatte {
@@ -24,6 +25,9 @@ struct FibreServices {
     Count (*meet_block)(bool predicate);
     /// Waits for the lanes of `mask` in the caller's warp, or for as many of them as can ever come.
     Meeting (*meet_warp)(std::uint32_t mask, std::uint64_t value);
+    /// Memory for `__shared__` variables, which ends at a page that faults and lives as long as the calling thread.
+    /// Kernels take turns on a thread, so all that ask with one `number` may get the same.
+    void* (*shared_memory)(int number, std::size_t bytes);
 };
 
 const FibreServices& fibre_services();

@@ -4,10 +4,17 @@
 
 #include "vector.cuh"
 
+/// For a function that could be taken to change its argument, so that `clamp(c, 0, 1);` is warned of.
+#ifdef PRAGMATTE_WARNINGS_ONLY
+#define PRAGMATTE_PURE PRAGMATTE_INLINE __attribute__((warn_unused_result))
+#else
+#define PRAGMATTE_PURE PRAGMATTE_INLINE
+#endif
+
 /// Defines `name` for numbers and vectors, from a function of single numbers. `Type` gives the type of the result.
 #define PRAGMATTE_FUNCTION_1(name, Type, function)                                                                     \
     template <class A>                                                                                                 \
-    requires Operands<A> PRAGMATTE_INLINE Type<A> name(A a)                                                            \
+    requires Operands<A> PRAGMATTE_PURE Type<A> name(A a)                                                              \
     {                                                                                                                  \
         using Result = Type<A>;                                                                                        \
         PRAGMATTE_RETURN_EACH(Result, function(ElementOf<Result>(component<i>(a))));                                   \
@@ -15,7 +22,7 @@
 
 #define PRAGMATTE_FUNCTION_2(name, Type, function)                                                                     \
     template <class A, class B = A>                                                                                    \
-    requires Operands<A, B> PRAGMATTE_INLINE Type<A, B> name(A a, B b)                                                 \
+    requires Operands<A, B> PRAGMATTE_PURE Type<A, B> name(A a, B b)                                                   \
     {                                                                                                                  \
         using Result = Type<A, B>;                                                                                     \
         using T = ElementOf<Result>;                                                                                   \
@@ -202,13 +209,13 @@ PRAGMATTE_INLINE auto max(A a, B b, C c)
 
 /// NaN becomes `low`.
 template <class T, class Low = T, class High = T>
-PRAGMATTE_INLINE auto clamp(T x, Low low, High high)
+PRAGMATTE_PURE auto clamp(T x, Low low, High high)
 {
     return min(max(x, low), high);
 }
 
 template <class T>
-PRAGMATTE_INLINE auto saturate(T x)
+PRAGMATTE_PURE auto saturate(T x)
 {
     return clamp(x, 0.0f, 1.0f);
 }
@@ -217,7 +224,7 @@ PRAGMATTE_ALIAS(__saturatef, saturate)
 
 /// Exactly `a` at 0 and `b` at 1, if both are finite.
 template <class A, class B = A, class T = float>
-PRAGMATTE_INLINE auto lerp(A a, B b, T t)
+PRAGMATTE_PURE auto lerp(A a, B b, T t)
 {
     return fma(t, b, fma(-Real<T>(t), a, a));
 }
@@ -244,14 +251,14 @@ PRAGMATTE_INLINE auto linearstep(Low low, High high, T x)
 }
 
 template <class Low, class High, class T>
-PRAGMATTE_INLINE auto smoothstep(Low low, High high, T x)
+PRAGMATTE_PURE auto smoothstep(Low low, High high, T x)
 {
     const auto t = linearstep(low, high, x);
     return t * t * fma(t, -2, 3);
 }
 
 template <class T>
-PRAGMATTE_INLINE auto fract(T x)
+PRAGMATTE_PURE auto fract(T x)
 {
     return x - floor(x);
 }
@@ -301,7 +308,7 @@ PRAGMATTE_INLINE float distance(A a, B b)
 
 /// A vector of no length stays 0.
 template <class T, int n>
-PRAGMATTE_INLINE Vector<float, n> normalize(Vector<T, n> v)
+PRAGMATTE_PURE Vector<float, n> normalize(Vector<T, n> v)
 {
     const float size = length(v);
     return v / (size == 0 ? 1.0f : size);

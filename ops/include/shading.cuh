@@ -68,7 +68,7 @@ constexpr bool is_bool<bool> = true;
 
 /// `lerp`; or with booleans as the weight, `select`.
 template <class A, class B = A, class T = float>
-requires Operands<A, B, T> PRAGMATTE_INLINE auto mix(A a, B b, T t)
+requires Operands<A, B, T> PRAGMATTE_PURE auto mix(A a, B b, T t)
 {
     if constexpr (is_bool<ElementOf<T>>)
         return select(t, b, a);

@@ -4,8 +4,21 @@
 
 #include "vector.cuh"
 
-#ifndef __CUDACC__
+// pragma_parser/kernel_edits.cpp puts these around a declaration of shared variables, and `host_block` in place of its
+// `__shared__`. On the CPU that moves the variables before a page that faults, and an overrun cannot reach the heap.
+#ifdef __CUDACC__
+#define host_block __shared__
+#define PRAGMATTE_BEGIN_SHARED(type)
+#define PRAGMATTE_END_SHARED
+#define PRAGMATTE_NAME_SHARED(type, name)
+#else
 #define __shared__ thread_local
+#define host_block
+#define PRAGMATTE_BEGIN_SHARED(type) struct type {
+// clang-format off
+#define PRAGMATTE_END_SHARED };
+// clang-format on
+#define PRAGMATTE_NAME_SHARED(type, name) thread_local auto& name = ::pragmatte::fibres::shared<type>().name;
 #endif
 
 namespace pragmatte {
@@ -32,12 +45,6 @@ struct dim3 {
 static __thread dim3 threadIdx, blockIdx, blockDim, gridDim;
 constexpr int warpSize = 32;
 
-inline void* dynamic_shared_memory()
-{
-    alignas(16) static __thread char bytes[48 * 1024];
-    return bytes;
-}
-
 namespace fibres {
 
 /// These three are the host's, in host/cpu/fibres.h.
@@ -54,9 +61,21 @@ struct Services {
     void (*run_block)(int threads, void (*body)(const void* data, int thread), const void* data);
     Count (*meet_block)(bool predicate);
     Meeting (*meet_warp)(uint mask, uint64_t value);
+    void* (*shared_memory)(int number, size_t bytes);
 };
 
 static __thread const Services* services;
+static __thread int shared_count;
+
+/// This core's only T.
+template <class T>
+static T& shared()
+{
+    static __thread void* memory;
+    if (!memory)
+        memory = services->shared_memory(shared_count++, sizeof(T));
+    return *static_cast<T*>(memory);
+}
 
 /// Other threads of the block run during the wait, and each sets `threadIdx` to its own.
 template <class Wait>
@@ -127,6 +146,11 @@ PRAGMATTE_INLINE T update(T* address, Change change)
 }
 
 } // namespace fibres
+
+static inline void* dynamic_shared_memory()
+{
+    return fibres::shared<char[48 * 1024]>();
+}
 
 static inline void __syncthreads()
 {

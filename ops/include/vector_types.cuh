@@ -171,6 +171,15 @@ struct Swizzled;
     template <int i>                                                                                                   \
     PRAGMATTE_INLINE constexpr const T& get() const& { return const_cast<Vector&>(*this)[i]; }
 
+// Too few numbers compile, as the first one turns into a vector. Operators may rely on that, so `op check` only warns.
+#ifdef PRAGMATTE_WARNINGS_ONLY
+#define PRAGMATTE_WITH_TOO_FEW(size, declaration)                                                                      \
+    template <Number... Parts> requires(sizeof...(Parts) > 1 && sizeof...(Parts) < size)                               \
+    __attribute__((deprecated("a vector of " #size " has too few numbers here, so the first is repeated"))) declaration
+#else
+#define PRAGMATTE_WITH_TOO_FEW(size, declaration)
+#endif
+
 // editors.cuh has its own.
 #ifndef PRAGMATTE_NAMED_SWIZZLES
 #define PRAGMATTE_NAMED_SWIZZLES(...) __VA_ARGS__
@@ -218,6 +227,7 @@ struct Vector<T, 3> {
     PRAGMATTE_INLINE constexpr explicit(!traits::is_float<T>) Vector(Vector<U, 3> v)
         : x(T(v.x)), y(T(v.y)), z(T(v.z)) {}
     PRAGMATTE_INLINE constexpr explicit Vector(Vector<T, 4> v) : x(v.x), y(v.y), z(v.z) {}
+    PRAGMATTE_WITH_TOO_FEW(3, constexpr Vector(Parts...) : Vector(0) {})
 
     PRAGMATTE_COMPONENTS(3)
     PRAGMATTE_NAMED_SWIZZLES(PRAGMATTE_INLINE constexpr Vector<T, 2> xy() const { return {x, y}; })
@@ -253,6 +263,7 @@ struct Vector<T, 4> {
     template <class U>
     PRAGMATTE_INLINE constexpr explicit(!traits::is_float<T>) Vector(Vector<U, 4> v)
         : x(T(v.x)), y(T(v.y)), z(T(v.z)), w(T(v.w)) {}
+    PRAGMATTE_WITH_TOO_FEW(4, constexpr Vector(Parts...) : Vector(0) {})
 
     PRAGMATTE_COMPONENTS(4)
     PRAGMATTE_NAMED_SWIZZLES(
@@ -275,7 +286,9 @@ struct Vector<T, 4> {
     PRAGMATTE_INLINE constexpr name make_##name(Parts... parts)                                                        \
     {                                                                                                                  \
         return name(parts...);                                                                                         \
-    }
+    }                                                                                                                  \
+    PRAGMATTE_WITH_TOO_FEW(                                                                                            \
+        size, constexpr name make_##name(Parts...) { return 0; })
 
 PRAGMATTE_VECTOR_TYPE(float2, float, 2)
 PRAGMATTE_VECTOR_TYPE(float3, float, 3)
@@ -290,5 +303,6 @@ PRAGMATTE_VECTOR_TYPE(bool2, bool, 2)
 PRAGMATTE_VECTOR_TYPE(bool3, bool, 3)
 PRAGMATTE_VECTOR_TYPE(bool4, bool, 4)
 #undef PRAGMATTE_VECTOR_TYPE
+#undef PRAGMATTE_WITH_TOO_FEW
 
 } // namespace pragmatte

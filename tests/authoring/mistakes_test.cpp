@@ -154,6 +154,29 @@ __global__ void slip(Output out, Pixel p)
     EXPECT_THAT(result.errors, Not(HasSubstr("warning:")));
 }
 
+TEST_P(MistakesWith, AShortVectorAndADroppedResultWarnOnceEachAtTheirLines)
+{
+    const ProcessResult result = check(R"(float4 slip(float4 c)
+{
+    c += float4(c.r, c.g, c.b);
+    c.rgb += make_float3(c.g, 1);
+    clamp(c, 0, 1);
+    return float4(c.rgb, 1) + float4(c.xy, 0, 1) + float4(c.a);
+})");
+    EXPECT_TRUE(succeeded(result));
+    EXPECT_THAT(result.errors, AllOf(ContainsRegex("slip.cu:3:[0-9]+: warning: a vector of 4 has too few numbers"),
+                                     ContainsRegex("slip.cu:4:[0-9]+: warning: a vector of 3 has too few numbers"),
+                                     ContainsRegex("slip.cu:5:[0-9]+: warning: ignoring return value"),
+                                     Not(ContainsRegex("slip.cu:3:.*slip.cu:3:")), Not(HasSubstr("slip.cu:6:"))));
+}
+
+TEST_P(MistakesWith, AMatrixWithANumberForEachLineIsAnError)
+{
+    const ProcessResult result = check("float4 slip(float4 c)\n{ return {mat3(1, 2, 3) * c.rgb, 1}; }");
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.errors, ContainsRegex("slip.cu:2:[0-9]+: error:"));
+}
+
 INSTANTIATE_TEST_SUITE_P(, MistakesWith, testing::Values("clang++-14", "g++-12"));
 
 TEST_F(Mistakes, AWholeNumberOfPixelsIsValid)
@@ -267,6 +290,29 @@ TEST(Faults, AmongFusedOperatorsTheGuiltyOneIsNamed)
     comp.node("c", "fine", {"b"});
     EXPECT_THAT([&] { comp.render("c"); },
                 ThrowsMessage<NodeError>(StartsWith(R"(node "b": the operator "stray" used a bad address)")));
+}
+
+TEST(Faults, AnOverrunOfSharedMemoryNamesItsOperatorAndDamagesNothing)
+{
+    const TestImage plate = random_image(1);
+    for (const char* declaration : {"__shared__ float4 line[256];", "extern __shared__ float4 line[];"}) {
+        Comp comp(*shared_device(DeviceKind::Cpu));
+        comp.define("slip", fmt::format(R"(#pragma sharedmemory 4096
+__global__ void slip(Output out, Image source, Pixel p, int count = 1)
+{{
+    {}
+    const int thread = Grid::tid_in_block();
+    for (int i = 0; i < count; ++i)
+        line[256 * i + thread] = source.at(p.xy);
+    __syncthreads();
+    out.set(p.xy, line[256 * (count - 1) + thread]);
+}})",
+                                        declaration));
+        comp.image("plate", plate).node("out", "slip", {"plate"}, R"({"count": 13})");
+        EXPECT_THAT([&] { comp.render("out"); },
+                    ThrowsMessage<NodeError>(HasSubstr(R"(the operator "slip" used a bad address)")));
+        EXPECT_TRUE(matches(comp.node("out", "slip", {"plate"}).render("out"), plate, 0)) << declaration;
+    }
 }
 
 TEST(Faults, AfterOneBetweenBarriersTheSameKernelRendersRight)

@@ -21,12 +21,12 @@ template <uint width, uint height, bool synchronizes, class Thread>
 __attribute__((flatten)) inline void run_block(const void* services, Thread thread)
 {
     blockDim = {width, height, 1};
+    fibres::services = static_cast<const fibres::Services*>(services);
     if constexpr (synchronizes) {
         const auto body = [](const void* data, int number) {
             threadIdx = {uint(number) % width, uint(number) / width, 0};
             (*static_cast<const Thread*>(data))();
         };
-        fibres::services = static_cast<const fibres::Services*>(services);
         fibres::services->run_block(width * height, body, &thread);
     } else {
         for (uint y = 0; y < height; ++y)
