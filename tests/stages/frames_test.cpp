@@ -141,6 +141,14 @@ TEST_P(Frames, NearTheEndsOfAClipABlendHasFewerFramesAndAMedianMovesInwards)
     EXPECT_TRUE(matches(comp().render("blend", {.time = 3}), over_frames(1, 5, mean), 1e-6));
 }
 
+TEST_P(Frames, AFractionBeyondTheEndOfAClipCountsAsThatEnd)
+{
+    add_clip();
+    comp().node("cut", "frame_range", {"clip"}, R"({"first": 3, "last": 10})").node("blend", "frame_blend", {"cut"});
+    EXPECT_TRUE(matches(comp().render("blend", {.time = 2.75}), over_frames(3, 5, mean), 1e-6));
+    EXPECT_TRUE(matches(comp().render("blend", {.time = 10.25}), over_frames(8, 10, mean), 1e-6));
+}
+
 TEST_P(Frames, AnOperatorKnowsTheEndsOfItsClip)
 {
     add_clip();

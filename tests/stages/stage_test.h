@@ -55,7 +55,7 @@ protected:
         std::vector<std::string> inputs;
         for (const TestImage& frame : frames)
             comp().image(inputs.emplace_back(fmt::format("{}_{}", name, inputs.size())), frame);
-        comp().node(name, "switch", inputs, R"({"which": {"expr": "frame - 1"}})");
+        comp().node(name, "switch", inputs, R"x({"which": {"expr": "floor(frame + 0.5) - 1"}})x");
     }
 
     /// Parts of the picture, each computed alone, are that part of the whole.
