@@ -47,6 +47,16 @@ TEST_P(Outputs, AnOutputCanGoToColourOrToOneChannel)
     EXPECT_EQ(pixel("rgba"), (Color{2, 3, 8, 1}));
     add_slopes(R"({"slope_output": "alpha"})");
     EXPECT_EQ(pixel("rgba"), (Color{7, 50, 8, 2}));
+    add_slopes(R"({"slope_output": "depth.Z"})");
+    EXPECT_THAT(channels(), ElementsAre("A", "B", "G", "R", "depth.Z"));
+    EXPECT_EQ(pixel("depth.Z")[0], 2);
+}
+
+TEST_P(Outputs, TwoOutputsInOneChannelAreAnErrorThatNamesBoth)
+{
+    comp().image("plate", random_image(1)).node("out", "simple_flow", {"plate"}, R"({"backward_output": "forward"})");
+    EXPECT_THAT(render_error("out"),
+                HasSubstr(R"(forward_output and backward_output both go to the channel "forward.u")"));
 }
 
 TEST_P(Outputs, MixFadesAnOutputToTheInputsLayerWhichItReplaces)
@@ -58,9 +68,10 @@ TEST_P(Outputs, MixFadesAnOutputToTheInputsLayerWhichItReplaces)
     comp().node("out", "slopes", {"dark"}, R"({"mix": 0.25})");
     EXPECT_EQ(comp().render("out", {.layer = "gradient.v"}).at(10, 10)[0], 2.25);
 
-    add_slopes("{}");
-    comp().image("plate", random_image(1), "gradient");
+    add_slopes(R"({"mix": 0.5})");
+    comp().image("plate", make_image([](int, int) { return Color{10, 20, 30, 40}; }), "gradient");
     EXPECT_THAT(channels(), ElementsAre("A", "B", "G", "R", "gradient.u", "gradient.v"));
+    EXPECT_EQ(pixel("gradient"), (Color{6, 11.5, 0, 1}));
 }
 
 TEST_P(Outputs, AFormatFollowsTheInputsAndTheProxyScale)

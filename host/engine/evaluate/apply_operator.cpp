@@ -165,15 +165,21 @@ std::vector<Stage> apply_to_group(const OperatorUse& use, const CommonSettings& 
 void add_outputs(const OperatorUse& use, const CommonSettings& settings, std::vector<Stage> outputs, Picture& result)
 {
     const Picture& first = first_connected(use.inputs);
+    std::map<std::string, std::string_view> writers;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         const OutputDefinition& output = use.op->definition.outputs[i];
-        const std::optional<ChannelGroup> group =
-            make_room_for_output(result, output, use.parameters.text(output.parameter));
+        const std::string& name = use.parameters.text(output.parameter);
+        const std::optional<ChannelGroup> group = make_room_for_output(result, output, name);
         if (!group)
             continue;
+        for (const std::string& channel : group->channels)
+            if (!channel.empty() && !writers.emplace(channel, output.parameter).second)
+                throw Error(
+                    fmt::format("{} and {} both go to the channel \"{}\": give one of them another name, or none",
+                                writers.at(channel), output.parameter, channel));
         Stage& stage = outputs[i];
         if (settings.blends) {
-            std::get<Call>(stage.work).blend = blend_of(settings, first.pack(*group), stage.box);
+            std::get<Call>(stage.work).blend = blend_of(settings, former_output(first, *group, name), stage.box);
             if (settings.keeps_original())
                 stage.box = unite(stage.box, first.box);
         }

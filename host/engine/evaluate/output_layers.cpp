@@ -28,6 +28,15 @@ ChannelGroup group_of(const std::string& layer, std::span<const std::string> cha
     return group;
 }
 
+/// A layer's name may have dots too, so a new name with one is only taken for a channel if it ends like `depth.Z`, or
+/// the output has no more than one channel.
+bool names_a_channel(const std::string& name, const OutputDefinition& output)
+{
+    const std::size_t dot = name.rfind('.');
+    return dot != std::string::npos &&
+           (output.suffixes.size() == 1 || full_channel_name(std::string_view(name).substr(dot + 1)).size() == 1);
+}
+
 } // namespace
 
 std::optional<ChannelGroup> make_room_for_output(Picture& picture, const OutputDefinition& output,
@@ -42,11 +51,10 @@ std::optional<ChannelGroup> make_room_for_output(Picture& picture, const OutputD
     if (name == "rgba" || name == "rgb")
         return group_of("rgba",
                         std::span<const std::string>(rgba_group().channels).first(std::min(count, name.size())));
-    // A layer's name may have dots too, so a new name with one is a channel only for an output of one channel.
     const std::string channel(full_channel_name(name));
     const std::vector<std::string> existing = channels_of_layer(picture, name);
     if (layer_of(channel) == "rgba" || picture.channels.contains(channel) ||
-        (count == 1 && existing.empty() && name.find('.') != std::string::npos))
+        (existing.empty() && names_a_channel(name, output)))
         return group_of(std::string(layer_of(channel)), {&channel, 1});
     if (existing.size() == count)
         return group_of(name, existing);
@@ -58,6 +66,15 @@ std::optional<ChannelGroup> make_room_for_output(Picture& picture, const OutputD
     for (const std::string& suffix : output.suffixes)
         channels.push_back(fmt::format("{}.{}", name, suffix));
     return group_of(name, channels);
+}
+
+Pack former_output(const Picture& input, const ChannelGroup& group, const std::string& name)
+{
+    if (name != group.layer || name == "rgba")
+        return input.pack(group);
+    std::vector<std::string> channels = channels_of_layer(input, name);
+    channels.resize(group.channels.size());
+    return input.pack(group_of(name, channels));
 }
 
 } // namespace pragmatte

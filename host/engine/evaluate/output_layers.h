@@ -13,4 +13,7 @@ namespace pragmatte {
 std::optional<ChannelGroup> make_room_for_output(Picture& picture, const OutputDefinition& output,
                                                  const std::string& name);
 
+/// What the input has where that output goes, to fade to. A layer that is replaced gives its channels in their order.
+Pack former_output(const Picture& input, const ChannelGroup& group, const std::string& name);
+
 } // namespace pragmatte
