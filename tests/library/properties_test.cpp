@@ -207,6 +207,28 @@ TEST(Properties, AllowAnotherKernelWhereAConditionReadsTheFrame)
                 testing::IsEmpty());
 }
 
+TEST(Properties, AllowAnotherKernelWhereAConditionReadsAComponentOrASize)
+{
+    EXPECT_THAT(failures_of("#pragma stage result = halved(source) when size.x * source.width < 1\n"
+                            "#pragma stage result = doubled(source)\n#pragma range size 0 4\n"
+                            "float4 halved(float4 c) { return c / 2; }\n"
+                            "float4 doubled(float4 c) { return c * 2; }\n"
+                            "float4 faulty(float4 source, float4 result, float2 size = 0) { return result; }"),
+                testing::IsEmpty());
+}
+
+TEST(Properties, CatchANumberThatCompilesOnlyUnderAMenusEntry)
+{
+    const std::string source = "#pragma stage pick[0] = halved(source)\n#pragma stage pick[i] = doubled(source)\n"
+                               "#pragma stage result = pick[on && gain > 0]\n#pragma range gain 0 4\n"
+                               "float4 halved(float4 c) { return c / 2; }\n"
+                               "float4 doubled(float4 c) { return c * 2; }\n"
+                               "float4 faulty(float4 source, float4 result, bool on = false, float gain = 0)"
+                               "{ return result; }";
+    EXPECT_THAT(failures_of(source), testing::IsEmpty());
+    EXPECT_THAT(failures_of(source, Menus::Every), testing::ElementsAre(testing::StartsWith("no compile")));
+}
+
 TEST(Properties, CatchAReachThatForgetsAParameter)
 {
     EXPECT_THAT(failures_of("#pragma reach source 1\n#pragma hint up pixels\n"

@@ -1,11 +1,13 @@
 #include "host/tools/verify/properties.h"
 
 #include "host/core/base/error.h"
+#include "host/engine/evaluate/operator_values.h"
 #include "host/engine/execute/blame.h"
 #include "host/engine/execute/dry_run.h"
 #include "host/graph/animation.h"
 #include "host/graph/parameters.h"
 #include "host/graph/project.h"
+#include "host/tools/verify/test_plate.h"
 
 #include <fmt/core.h>
 
@@ -65,6 +67,8 @@ public:
             if (menus != Menus::Defaults)
                 check_menus(settings[1], menus == Menus::Every ? Partition::ByNode : Partition::Prebuilt);
             check_programs(settings);
+            if (menus != Menus::Defaults)
+                check_programs_of_menus(settings);
             check_proxy(settings[1]);
             check_range_ends(settings[1]);
         } catch (const NodeFault& fault) {
@@ -236,30 +240,26 @@ private:
         compare(property, result, input, unite(result.box, input.box), {});
     }
 
-    /// The outcome of each stage's `when` that reads only parameters, the frame, and what is derived from them. Another
-    /// outcome is another wiring, which compiles.
+    /// The outcome of each stage's `when` that reads no index. Another outcome is another wiring, which compiles.
     std::vector<bool> wiring_of(const Setting& setting, double time) const
     {
+        if (std::ranges::none_of(definition_.stages,
+                                 [](const StageDefinition& stage) { return stage.when.has_value(); }))
+            return {};
         Parameters parameters(definition_);
         for (const ParameterDefinition& parameter : definition_.parameters) {
             if (const Value* stated = setting.params.find(parameter.name); stated && !is_animated(*stated))
                 parameters.set(parameter.name, *stated);
         }
-        std::map<std::string, ExpressionValue, std::less<>> derived{{"frame", ExpressionValue{.numbers = {time}}}};
-        const auto lookup = [&](std::string_view name) {
-            const auto found = derived.find(name);
-            return found == derived.end() ? parameters.lookup(name) : std::optional(found->second);
-        };
-        const auto is_known = [&](const NameUse& use) { return use.member.empty() && lookup(use.name); };
-        const Scope scope = [&](const Reference& reference) { return lookup(reference.name); };
-        for (const auto& [name, expression] : definition_.derived) {
-            if (std::ranges::all_of(expression.names(), is_known))
-                derived.emplace(name, expression.evaluate(scope));
-        }
+        const InputSize plate{1.0 * test_plate_format.width, 1.0 * test_plate_format.height};
+        const OperatorValues values(parameters, {time, 1, std::vector(definition_.inputs.size(), plate)});
         std::vector<bool> outcomes;
         for (const StageDefinition& stage : definition_.stages) {
-            if (stage.when && std::ranges::all_of(stage.when->names(), is_known))
-                outcomes.push_back(stage.when->evaluate(scope).is_true());
+            const auto is_index = [&](const NameUse& use) {
+                return std::ranges::count(stage.indices, use.name, &StageIndex::variable) > 0;
+            };
+            if (stage.when && std::ranges::none_of(stage.when->names(), is_index))
+                outcomes.push_back(values.evaluate(*stage.when).is_true());
         }
         return outcomes;
     }
@@ -269,7 +269,6 @@ private:
     void check_programs(const std::vector<Setting>& settings)
     {
         const std::string property = "no compile when a number changes";
-        is_open(property);
         for (const DeviceKind kind : {DeviceKind::Cpu, DeviceKind::Cuda}) {
             std::set<Hash> all;
             std::size_t most = 0;
@@ -277,6 +276,7 @@ private:
                 return 3 + 2 * static_cast<double>(&setting - settings.data());
             };
             for (const Setting& setting : settings) {
+                start_trying(setting.caption, {setting.params});
                 if (wiring_of(setting, time_of(setting)) != wiring_of(settings.back(), time_of(settings.back())))
                     continue;
                 std::set<Hash> keys;
@@ -286,10 +286,19 @@ private:
                 most = std::max(most, keys.size());
                 all.merge(keys);
             }
-            if (all.size() > most)
-                finding(property) = {property, Outcome::Fails,
-                                     fmt::format("other numbers need {} more kernels", all.size() - most)};
+            if (is_open(property) && all.size() > most)
+                fail(property, fmt::format("other numbers need {} more kernels", all.size() - most));
         }
+    }
+
+    void check_programs_of_menus(const std::vector<Setting>& settings)
+    {
+        std::map<std::string, std::vector<Setting>> by_entry;
+        for (const Setting& numbers : settings)
+            for (const Setting& setting : menu_settings(trial_, numbers))
+                by_entry[setting.caption].push_back(setting);
+        for (const auto& [caption, of_entry] : by_entry)
+            check_programs(of_entry);
     }
 
     void check_proxy(const Setting& setting)
