@@ -347,9 +347,9 @@ constexpr PragmaReader readers[] = {
     {"disable", read_disable, Round::Conditions},
 };
 
-constexpr std::string_view read_elsewhere[] = {"opname",    "channels", "layer",        "derive",     "format",
-                                               "edge",      "reach",    "bounds",       "stage",      "stagesize",
-                                               "blocksize", "grid",     "sharedmemory", "stagescale", "output"};
+constexpr std::string_view read_elsewhere[] = {"opname",       "channels",   "layer",  "derive",    "format",    "edge",
+                                               "reach",        "bounds",     "stage",  "stagesize", "blocksize", "grid",
+                                               "sharedmemory", "stagescale", "output", "tile"};
 
 constexpr std::string_view for_houdini[] = {"callback", "choicescript", "optable", "opscript", "rendermask"};
 

@@ -214,6 +214,12 @@ std::vector<StageDefinition*> kernels_named(Header& header, const Excerpt& head)
     return kernels;
 }
 
+void check_grid_or_tile(Header& header, const StageDefinition& kernel, const Excerpt& head)
+{
+    if (kernel.tile && kernel.grid.origin != Origin::None)
+        header.sources.fail(head.place, "a kernel cannot have both a grid and a tile");
+}
+
 void read_grid(Header& header, const Pragma& pragma)
 {
     constexpr std::string_view usage = "STAGE INPUT";
@@ -225,6 +231,21 @@ void read_grid(Header& header, const Pragma& pragma)
             pragma.fail_usage(rest.place, usage);
         kernel->grid = read_reference(header, *image, variables_of(*kernel));
         check_type(header, image->name, type_of(header, kernel->grid), "Image");
+        check_grid_or_tile(header, *kernel, head);
+    }
+}
+
+void read_tile(Header& header, const Pragma& pragma)
+{
+    constexpr int widest = 1024;
+    const std::vector<Word> words = pragma.words("STAGE X Y", 3);
+    const auto [head, rest] = split_off_head(pragma.rest());
+    const std::span<const Word> sides = std::span(words).last(2);
+    if (sides[0].place.offset != rest.place.offset)
+        pragma.fail_usage(rest.place, "STAGE X Y");
+    for (StageDefinition* kernel : kernels_named(header, head)) {
+        kernel->tile = {header.whole_number(sides[0], 1, widest), header.whole_number(sides[1], 1, widest)};
+        check_grid_or_tile(header, *kernel, head);
     }
 }
 
@@ -257,6 +278,8 @@ void read_image_pragmas(Header& header)
             read_resizing(header, pragma);
         else if (name == "grid")
             read_grid(header, pragma);
+        else if (name == "tile")
+            read_tile(header, pragma);
         else if (name == "blocksize")
             read_block_size(header, pragma);
         else if (name == "sharedmemory")

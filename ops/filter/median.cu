@@ -7,9 +7,8 @@
 #pragma stage     filtered = median_of_25(source) when radius == 2
 #pragma stage     filtered = wide
 #pragma stage     wide = median_of_tiles(source, radius)
-// A block takes several tiles, so the grid can be small. Only this stage's box is used.
-#pragma stage     third = scaled(source, 1 / 3)
-#pragma grid      wide third
+// This only sets the number of blocks, which share out the region in tiles of their own.
+#pragma tile      wide 3 3
 #pragma blocksize 32 16
 #pragma reach     source radius
 #pragma bounds    source

@@ -96,8 +96,6 @@ __global__ void median_of_tiles(Output out, Image source, int radius)
     const Box box = out.box();
     const int worker = Grid::tid_in_block(), inner = side - 2 * radius;
     const int2 tiles = (int2(box.width(), box.height()) + inner - 1) / inner;
-    if (worker >= workers)
-        return;
     for (int number = Grid::block(); number < tiles.x * tiles.y; number += Grid::blocks()) {
         const int2 corner = int2(box.x, box.y) + int2(number % tiles.x, number / tiles.x) * inner;
         float4 medians[places / workers];

@@ -17,6 +17,7 @@
 #pragma derive       by_distance = 2 / max(radius * radius, 1e-6)
 #pragma derive       by_color = 0.5 / max(tolerance * tolerance, 1e-12)
 #pragma blocksize    TILE TILE
+#pragma tile         bilateral 1 1
 #pragma sharedmemory 16 * pow(TILE + 2 * margin, 2)
 #pragma reach        source margin
 #pragma bounds       source

@@ -3,6 +3,7 @@
 #include "host/engine/codegen/raw_launch.h"
 #include "tests/support/comp.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -42,6 +43,72 @@ __global__ void flip(Output out, Image source, Pixel p, float gain = 1)
     comp.node("out", "flip", {"plate"}, R"({"gain": 4})");
     EXPECT_EQ(comp.render("out", {.region = {2, 6, 3, 7}}).at(2, 6)[0], 4 * plate.at(2, 26)[0]);
     EXPECT_EQ(programs_asked_for(), programs);
+}
+
+TEST_P(RawKernels, ShiftedTilesCoverAnyRegionOnceAndOnlyThatIsComputed)
+{
+    Comp comp(device());
+    comp.define("tiles", R"(
+#pragma tile      tiles 5 3
+#pragma blocksize 2 1
+#pragma bounds    source
+__global__ void tiles(Output out, Image source, Pixel p, int2 shift = 0)
+{
+    for (int i = 0; i < 15; ++i)
+        out.add(p.x - shift.x + i % 5, p.y - shift.y + i / 5, {p.x, p.y, out.box().width(), 1});
+})");
+    comp.image("plate", random_image(1, 0, 1, odd_box));
+    for (const std::array<int, 2> shift : {std::array{0, 0}, {4, 2}}) {
+        comp.node("out", "tiles", {"plate"}, fmt::format(R"({{"shift": [{}, {}]}})", shift[0], shift[1]));
+        for (const Box& region : {odd_box, Box{-2, 7, 7, 8}, Box{10, 9, 20, 15}}) {
+            comp.renderer.clear_cache();
+            const auto expected = [&](int x, int y) {
+                const Color tile{std::floor((x + shift[0]) / 5.0) * 5, std::floor((y + shift[1]) / 3.0) * 3,
+                                 1.0 * region.width(), 1};
+                return region.contains(x, y) ? tile : Color{};
+            };
+            EXPECT_TRUE(matches(comp.render("out", {.region = region}), expected, 0)) << to_string(region);
+        }
+    }
+}
+
+/// Each thread reads what its mirror image in the block wrote.
+const std::string declarations = R"(
+#pragma blocksize 8 1
+template <class A, class B> struct Pair { A a; B b; };
+__shared__ float outside[8];
+template <class T> __device__ T mirrored(T value)
+{
+    static __shared__ T slots[8];
+    slots[threadIdx.x] = value;
+    __syncthreads();
+    return slots[7 - threadIdx.x];
+}
+__global__ void declarations(Output out, Pixel p)
+{
+    const int own = threadIdx.x, other = 7 - own;
+    __shared__ Pair<int, float> pairs[8], last;
+    volatile __shared__ char bytes[2][8];
+    __shared__ float *pointers[8];
+    outside[own] = own;
+    pairs[own] = {own, 0.5f};
+    bytes[1][own] = sizeof(bytes) + own;
+    pointers[own] = &outside[own];
+    if (own == 7)
+        last = pairs[7];
+    __syncthreads();
+    out.set(p.xy, {*pointers[other], pairs[other].a + last.b, bytes[1][other], mirrored(own) + mirrored(0.25f)});
+})";
+
+TEST_P(RawKernels, SharedVariablesAreDeclaredInAnyOfCudasWays)
+{
+    Comp comp(device());
+    const auto expected = [](int x, int) {
+        const double other = 7 - x % 8;
+        return Color{other, other + 0.5, other + 16, other + 0.25};
+    };
+    comp.define("declarations", declarations).node("out", "declarations");
+    EXPECT_TRUE(matches(comp.render("out"), expected, 0));
 }
 
 TEST_P(RawKernels, AGridOverAnInputGathersIntoASmallStageWithAtomics)
@@ -195,10 +262,11 @@ TEST_P(RawKernels, ACompilersErrorIsAtTheAuthorsLineAndColumn)
 
 ON_EVERY_DEVICE(RawKernels);
 
-Program program_of(const std::string& name, const std::string& source)
+Program program_of(const std::string& name, const std::string& source, std::vector<Operand> operands = {})
 {
     const OperatorHandle op = generated_operator(name, source);
-    const Call call{op, op->definition.stages.back().callee, {TableOperand{no_stage, "Output"}}};
+    operands.insert(operands.begin(), TableOperand{no_stage, "Output"});
+    const Call call{op, op->definition.stages.back().callee, operands};
     return RawLaunch(StageGraph(), call, {{0, 0, 1, 1}, op->definition.block_size}).program();
 }
 
@@ -207,6 +275,8 @@ TEST(RawKernelsWithoutAGpu, CompileForCudaWithErrorsAtTheAuthorsLineAndColumn)
     if (!can_compile_for_cuda())
         GTEST_SKIP() << "no NVRTC";
     EXPECT_THAT(compile_for_cuda(program_of("cooperation", cooperation)), testing::StartsWith("\177ELF"));
+    EXPECT_THAT(compile_for_cuda(program_of("declarations", declarations, {PixelOperand{}})),
+                testing::StartsWith("\177ELF"));
     EXPECT_THAT([&] { compile_for_cuda(program_of("misspelt", misspelt)); },
                 ThrowsMessage<Error>(HasSubstr("misspelt.cu:4:27: error: ")));
 }

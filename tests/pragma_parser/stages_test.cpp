@@ -122,6 +122,21 @@ TEST(StageMistakes, AreErrorsAtTheirOwnLineAndColumn)
         HasSubstr("an operator that reads other frames cannot repeat an input"));
 }
 
+TEST(StageMistakes, ATileIsTwoWholeSizesOfAKernelWithoutAGrid)
+{
+    const std::string kernel = "\n#pragma stage r = k(source)\n__global__ void k(Output out, Image a) {}" + functions;
+    const std::pair<std::string, std::string> mistakes[] = {
+        {"tile r 8", "error: expected #pragma tile STAGE X Y"},
+        {"tile r 8 8 8", "error: expected #pragma tile STAGE X Y"},
+        {"tile r 0 8", "1:16: error: "},
+        {"tile r 8 n", "1:18: error: "},
+        {"tile op 8 8", "1:14: error: "},
+        {"tile r 8 8\n#pragma grid r source", "2:14: error: a kernel cannot have both a grid and a tile"},
+        {"grid r source\n#pragma tile r 8 8", "2:14: error: a kernel cannot have both a grid and a tile"}};
+    for (const auto& [pragmas, message] : mistakes)
+        EXPECT_THAT(error_of(fmt::format("#pragma {}{}", pragmas, kernel)), HasSubstr(message)) << pragmas;
+}
+
 TEST(StageMistakes, AStageThatIsMisspeltInTheSignatureIsAWarningAtItsLine)
 {
     const OpDefinition op = defined("#pragma stage soft = gaussian(source, size)\n"

@@ -67,6 +67,19 @@ TEST_P(StagesInABatch, StripsOfWindowsRepeatsScalesAndOutputsJoinUpToTheWhole)
     EXPECT_TRUE(matches(load_image(folder / "out.2.exr", channels).image, whole, 1e-6));
 }
 
+TEST_P(StagesInABatch, KernelsWithTilesRenderInStrips)
+{
+    constexpr Format format{128, 1201};
+    constexpr std::size_t budget = 2 << 20;
+    save_image(folder / "in.1.exr", random_image(1, 0, 1, format.box(), format));
+    read("in.#.exr");
+    comp().node("wide", "median", {"in"}, R"({"size": 3})").node("op", "block_means", {"wide"});
+    EXPECT_GT(render("1", 100 * budget), budget);
+    const TestImage whole = load_image(folder / "out.1.exr").image;
+    EXPECT_LE(render("1", budget), budget);
+    EXPECT_TRUE(matches(load_image(folder / "out.1.exr").image, whole, 0));
+}
+
 ON_EVERY_DEVICE(StagesInABatch);
 
 } // namespace

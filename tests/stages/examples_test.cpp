@@ -46,6 +46,17 @@ __device__ float4 shift(Image image, Pixel p) { return image.at(p.x + 3, p.y); }
                     testing::ElementsAre(testing::StartsWith("a region = that part of the whole")));
 }
 
+TEST_P(Examples, EachPixelOfATileGetsItsMean)
+{
+    comp().image("plate", make_image([](int x, int y) { return Color{1.0 * x, 1.0 * y, 1.0 * x * y, 1}; }));
+    const auto expected = [](int x, int y) {
+        const double u = x - x % 4 + 1.5;
+        const double v = y - y % 4 + 1.5;
+        return Color{u, v, u * v, 1};
+    };
+    EXPECT_TRUE(matches(comp().node("out", "block_means", {"plate"}).render("out"), expected, 0));
+}
+
 /// Waves of several lengths, so that each level of a pyramid has something to follow.
 TestImage waves(double right, double up)
 {

@@ -18,11 +18,22 @@ constexpr std::array<int, 2> default_block_size{16, 16};
 constexpr int most_shared_bytes = 48 * 1024;
 constexpr int most_block_rows = 65535;
 
+/// In pixels, or else in tiles.
+Box thread_places(const RawShape& shape)
+{
+    if (!shape.tile || shape.grid.empty())
+        return shape.grid;
+    const double width = (*shape.tile)[0];
+    const double height = (*shape.tile)[1];
+    const Box& grid = shape.grid;
+    return Box::around(grid.x / width, grid.y / height, (grid.r + width - 1) / width, (grid.t + height - 1) / height);
+}
+
 Launch launch_of(const RawShape& shape)
 {
+    const Box places = thread_places(shape);
     const std::array<int, 2> threads = shape.block_size.value_or(default_block_size);
-    const std::array<int, 2> blocks{(shape.grid.width() - 1) / threads[0] + 1,
-                                    (shape.grid.height() - 1) / threads[1] + 1};
+    const std::array<int, 2> blocks{(places.width() - 1) / threads[0] + 1, (places.height() - 1) / threads[1] + 1};
     if (!(shape.shared_bytes >= 0 && shape.shared_bytes <= most_shared_bytes))
         throw Error(fmt::format("sharedmemory is {} bytes, but a block can have from 0 to {}", shape.shared_bytes,
                                 most_shared_bytes));
@@ -34,41 +45,64 @@ Launch launch_of(const RawShape& shape)
             static_cast<std::size_t>(std::ceil(shape.shared_bytes))};
 }
 
+/// The expressions for the last arguments, which say where the threads are.
+struct GridArguments {
+    std::string places;
+    std::string columns;
+    std::string rows;
+};
+
+GridArguments add_grid(ArgumentBlock& arguments, const RawShape& shape, const Launch& launch)
+{
+    return {arguments.add(thread_places(shape)), arguments.add(launch.blocks[0]), arguments.add(launch.blocks[1])};
+}
+
 } // namespace
 
 RawLaunch::RawLaunch(const StageGraph& stages, const Call& call, const RawShape& shape)
-    : operator_name_(call.op->definition.name), launch_(launch_of(shape))
+    : operator_name_(call.op->definition.name), shape_(shape)
 {
     std::string operands;
     for (const Operand& operand : call.operands)
         operands += (operands.empty() ? "" : ", ") + arguments_.add_operand(operand, stages);
-    const std::string grid = arguments_.add(shape.grid);
-    const std::string columns = arguments_.add(launch_.blocks[0]);
-    const std::string rows = arguments_.add(launch_.blocks[1]);
     const std::string services = arguments_.add_pointer(&fibre_services());
+    const Launch launch = launch_of(shape);
+    ArgumentBlock all = arguments_;
+    const auto [places, columns, rows] = add_grid(all, shape, launch);
 
     ProgramBuilder builder({"host/engine/codegen/kernels/raw_entry.cuh"});
-    const auto [width, height] = launch_.threads;
-    std::string body = arguments_.declaration() + "\nPRAGMATTE_INLINE void run_thread(const Arguments& a)\n{\n";
-    body += fmt::format("    [[maybe_unused]] const int x = {}.x + blockIdx.x * {} + threadIdx.x;\n", grid, width);
-    body += fmt::format("    [[maybe_unused]] const int y = {}.y + blockIdx.y * {} + threadIdx.y;\n", grid, height);
+    const auto [width, height] = launch.threads;
+    const std::array tile = shape.tile.value_or(std::array{1, 1});
+    constexpr std::string_view place =
+        "    [[maybe_unused]] const int {0} = ({1}.{0} + blockIdx.{0} * {2} + threadIdx.{0}) * {3};\n";
+    std::string body = all.declaration() + "\nPRAGMATTE_INLINE void run_thread(const Arguments& a)\n{\n";
+    body += fmt::format(place, "x", places, width, tile[0]) + fmt::format(place, "y", places, height, tile[1]);
     body += fmt::format("    {}({});\n}}\n\n", builder.add(call), operands);
     body += fmt::format("PRAGMATTE_RAW_ENTRY({}, {}, {}, {}, {}, {})\n", width, height, call.op->source.synchronizes,
                         columns, rows, services);
     program_ = builder.finish(std::move(body), call.float_mode);
 }
 
+RawLaunch RawLaunch::over(const Box& grid) const
+{
+    RawLaunch moved = *this;
+    moved.shape_.grid = grid;
+    return moved;
+}
+
 void RawLaunch::run(Queue& queue, const std::function<RasterArgument(StageId)>& raster,
                     const Cancellation* cancellation) const
 {
     const std::shared_ptr<Module> module = queue.device().load(program_);
-    if (launch_.blocks[0] == 0)
+    Launch launch = launch_of(shape_);
+    if (launch.blocks[0] == 0)
         return;
-    Launch launch = launch_;
     launch.cancellation = cancellation;
     launch.splitting = Splitting::Mask;
+    ArgumentBlock arguments = arguments_;
+    add_grid(arguments, shape_, launch);
     try {
-        queue.launch(*module, launch, arguments_.bind(raster));
+        queue.launch(*module, launch, arguments.bind(raster));
     } catch (const KernelFault& fault) {
         throw fault.of_operator(operator_name_);
     }

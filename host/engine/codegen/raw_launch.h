@@ -10,11 +10,14 @@
 
 namespace pragmatte {
 
-/// The threads of a launch: one for each pixel of `grid`, rounded up to whole blocks.
+/// The threads of a launch: one for each pixel of `grid`, or for each `tile` of it, rounded up to whole blocks.
 struct RawShape {
     Box grid;
     std::optional<std::array<int, 2>> block_size;
     double shared_bytes = 0;
+    /// Tiles start at multiples of their size. They go on for one more at the right and the top, so that a kernel can
+    /// shift them.
+    std::optional<std::array<int, 2>> tile;
 };
 
 class RawLaunch {
@@ -24,14 +27,18 @@ public:
 
     const Program& program() const { return program_; }
 
+    /// The same program on another grid.
+    RawLaunch over(const Box& grid) const;
+
     /// `raster` gives the pixels of each stage that an operand names.
     void run(Queue& queue, const std::function<RasterArgument(StageId)>& raster,
              const Cancellation* cancellation = nullptr) const;
 
 private:
     std::string operator_name_;
+    RawShape shape_;
+    /// Those of the operands, which the grid's follow.
     ArgumentBlock arguments_;
-    Launch launch_;
     Program program_;
 };
 

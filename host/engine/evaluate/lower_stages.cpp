@@ -204,8 +204,9 @@ private:
     {
         const Box grid = reader.instance.grid ? layout_.shape(*reader.instance.grid).box : reader.box;
         const double shared_bytes = definition_.shared_bytes ? use_.values.evaluate(*definition_.shared_bytes)[0] : 0;
-        return add_raw_kernel(stages_, node_,
-                              {call_of(reader), reader.box, {grid, definition_.block_size, shared_bytes}});
+        return add_raw_kernel(
+            stages_, node_,
+            {call_of(reader), reader.box, {grid, definition_.block_size, shared_bytes, reader.instance.stage->tile}});
     }
 
     std::pair<StageId, ImageShape> add_primitive(const StageInstance& instance)

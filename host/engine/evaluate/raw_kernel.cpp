@@ -19,7 +19,9 @@ std::vector<TaskInput> inputs_of(const RawKernel& kernel)
     std::vector<TaskInput> inputs;
     for (const Operand& operand : kernel.call.operands) {
         for (const ImageOperand& image : images_of(operand))
-            inputs.push_back({image.stage, [read = region_read(image, covered)](const Box&) { return read; }});
+            inputs.push_back({image.stage, [image, covered, is_whole = !kernel.shape.tile](const Box& region) {
+                                  return region_read(image, is_whole ? covered : region);
+                              }});
         if (const auto* table = std::get_if<TableOperand>(&operand))
             inputs.push_back({table->stage});
     }
@@ -33,13 +35,14 @@ StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel ke
     Task task{.name = "kernel",
               .settings = Hasher().add(hash_of(kernel.call, stages)).add(kernel.shape.grid).finish(),
               .inputs = inputs_of(kernel),
-              .extent = Extent::Whole};
+              .extent = kernel.shape.tile ? Extent::Region : Extent::Whole};
     task.may_fault = true;
     kernel.call.operands.insert(kernel.call.operands.begin(), TableOperand{own_stage, "Output"});
     const auto launch = std::make_shared<const RawLaunch>(stages, kernel.call, kernel.shape);
 
     task.programs = [launch](DeviceKind) { return std::vector{launch->program()}; };
-    task.run = [launch, inputs = task.inputs](const TaskContext& context) {
+    task.run = [launch, inputs = task.inputs, is_whole = !kernel.shape.tile,
+                grid = kernel.shape.grid](const TaskContext& context) {
         const RasterArgument output = context.output.argument(Access::Overwrite);
         context.queue.fill_with_zeros(output.pixels, context.output.bytes());
         const auto raster = [&](StageId stage) {
@@ -49,7 +52,7 @@ StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel ke
                 std::find_if(inputs.begin(), inputs.end(), [&](const TaskInput& one) { return one.stage == stage; });
             return stage == no_stage ? RasterArgument{} : context.inputs[input - inputs.begin()].argument(Access::Read);
         };
-        launch->run(context.queue, raster, &context.cancellation);
+        launch->over(is_whole ? grid : context.output.box).run(context.queue, raster, &context.cancellation);
     };
     return stages.add({node, kernel.box, std::move(task)});
 }

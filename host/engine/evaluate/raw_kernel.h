@@ -1,4 +1,5 @@
-// A stage that is a real `__global__` kernel. It never fuses, and as it may write anywhere, it is computed whole.
+// A stage that is a real `__global__` kernel. It never fuses. It may write anywhere, and so is computed whole, unless
+// it has a tile.
 #pragma once
 
 #include "host/engine/codegen/raw_launch.h"
