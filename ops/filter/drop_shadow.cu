@@ -2,7 +2,7 @@
 #pragma oplabel   "DropShadow"
 #pragma help      "Puts a moved and softened shadow of the alpha under a premultiplied image."
 #pragma stage     grown = dilate(source, grow) when grow != 0
-#pragma stage     grown = same(source)
+#pragma stage     grown = source
 #pragma stage     shape = gaussian(grown, softness / 2.4)
 #pragma reach     shape abs(offset) + 1
 #pragma bounds    shape
@@ -25,11 +25,6 @@
 #pragma range    opacity 0 1
 #pragma label    own_color "Image's colour"
 #pragma parmhelp own_color "The shadow takes the image's colours, as stained glass casts them."
-
-__device__ float4 same(float4 color)
-{
-    return color;
-}
 
 __device__ float4 drop_shadow(float4 source, Image shape, Pixel p, float2 offset = {4, -4}, float softness = 6,
                               float grow = 0, float3 color = 0, float opacity = 0.7, bool own_color = false)
