@@ -1,70 +1,77 @@
-// The orthonormal cosine transform of blocks of 8 pixels along one axis, 0 or 1, and its inverse. A block's frequencies
-// take the places of its pixels. `shift` moves the grid of blocks, and those that the box cuts off are shorter.
-#pragma reach to_cosines.image {axis ? 0 : 7, axis ? 7 : 0}
-#pragma reach from_cosines.image {axis ? 0 : 7, axis ? 7 : 0}
+// The orthonormal cosine transform of a block of 8 × 8 pixels, and its inverse.
 
-struct Block {
-    /// The block's length, and this pixel's place in it.
-    int size, place;
-};
-
-/// Eight shifts in turn move the grid to each place in x and in y, and the next eight to other pairs of those.
-__device__ Block block_around(Box box, Pixel p, int shift, int axis)
+/// The weight of a pixel in a frequency: cos(π / 16 × frequency × (2 × place + 1)) / 2, and less in the mean.
+__device__ constexpr float cosine_weight(int frequency, int place)
 {
-    const int own = axis ? p.y : p.x, across = (2 * shift + shift / 4) & 7;
-    const int start = own - ((own + (axis ? 3 * across + shift / 8 * 4 : across)) & 7);
-    const int first = max(start, axis ? box.y : box.x), end = min(start + 8, axis ? box.t : box.r);
-    return {max(end - first, 1), own - first};
+    constexpr float cosines[] = {1,           0.980785280, 0.923879533, 0.831469612, 0.707106781,
+                                 0.555570233, 0.382683432, 0.195090322, 0};
+    const int turn = frequency == 0 ? 4 : frequency * (2 * place + 1) % 32, angle = turn > 16 ? 32 - turn : turn;
+    return (angle > 8 ? -cosines[16 - angle] : cosines[angle]) / 2;
 }
 
-/// What a pixel takes from each place of its block.
-struct Weights {
-    float of[8];
+/// A row or a column, which is small enough for a GPU's registers.
+struct Line {
+    float4 of[8];
 };
 
-/// Cosines of evenly spaced angles, each of which follows from the two before it.
-template <bool is_inverse>
-__device__ Weights cosines_for(Block block)
+template <class Value>
+__device__ Line line_of(Value value_at)
 {
-    const float c = cos(pi / 2 / block.size * (is_inverse ? 2 * block.place + 1 : block.place));
-    const float twice_step = is_inverse ? 2 * c : 4 * c * c - 2;
-    const float scale = sqrt((!is_inverse && block.place == 0 ? 1.0 : 2.0) / block.size);
-    Weights weights;
-    float before = c * scale, weight = is_inverse ? scale : before;
+    Line line;
     PRAGMATTE_UNROLL
-    for (int i = 0; i < 8; ++i) {
-        weights.of[i] = i >= block.size ? 0 : is_inverse && i == 0 ? weight * 0.70710678 : weight;
-        const float next = twice_step * weight - before;
-        before = weight;
-        weight = next;
-    }
-    return weights;
+    for (int i = 0; i < 8; ++i)
+        line.of[i] = value_at(i);
+    return line;
 }
 
-template <bool is_inverse>
-__device__ float4 cosine_sum(Image image, Pixel p, int shift, int axis)
+/// Even frequencies see the sums of mirrored pixels, and odd ones the differences.
+__device__ Line to_cosines(const Line& pixels)
 {
-    const Block block = block_around(image.box(), p, shift, axis);
-    const Weights weights = p.ahead(cosines_for<is_inverse>(block));
-    const int place = p.ahead(block.place);
-    if (p.is_ahead())
-        return 0;
-    const auto sum_along = [&](int2 step) {
+    return line_of([&](int frequency) {
         float4 sum = 0;
         PRAGMATTE_UNROLL
-        for (int i = 0; i < 8; ++i)
-            sum += image.at(p.xy + step * (i - place)) * weights.of[i];
+        for (int i = 0; i < 4; ++i)
+            sum += (pixels.of[i] + pixels.of[7 - i] * (frequency % 2 ? -1 : 1)) * cosine_weight(frequency, i);
         return sum;
-    };
-    return axis ? sum_along({0, 1}) : sum_along({1, 0});
+    });
 }
 
-__device__ float4 to_cosines(Image image, Pixel p, int shift, int axis)
+__device__ Line from_cosines(const Line& amplitudes)
 {
-    return cosine_sum<false>(image, p, shift, axis);
+    return line_of([&](int place) {
+        float4 halves[2] = {};
+        PRAGMATTE_UNROLL
+        for (int frequency = 0; frequency < 8; ++frequency)
+            halves[frequency % 2] += amplitudes.of[frequency] * cosine_weight(frequency, place < 4 ? place : 7 - place);
+        return place < 4 ? halves[0] + halves[1] : halves[0] - halves[1];
+    });
 }
 
-__device__ float4 from_cosines(Image image, Pixel p, int shift, int axis)
-{
-    return cosine_sum<true>(image, p, shift, axis);
-}
+/// It keeps only its rows transformed, so that a column goes there, through a filter and back in one visit.
+struct Block {
+    Line rows[8];
+
+    __device__ Block(Image image, int2 corner)
+    {
+        const int first = image.place_of(corner, corner + 7);
+        PRAGMATTE_NO_UNROLL
+        for (int y = 0; y < 8; ++y)
+            rows[y] = to_cosines(first >= 0 ? line_of([&](int x) { return image.beside(first, {x, y}); })
+                                            : line_of([&](int x) { return image.at(corner + int2(x, y)); }));
+    }
+
+    __device__ Line frequencies(int x) const
+    {
+        return to_cosines(line_of([&](int y) { return rows[y].of[x]; }));
+    }
+
+    __device__ void set_frequencies(int x, const Line& amplitudes)
+    {
+        const Line column = from_cosines(amplitudes);
+        PRAGMATTE_UNROLL
+        for (int y = 0; y < 8; ++y)
+            rows[y].of[x] = column.of[y];
+    }
+
+    __device__ Line pixels(int y) const { return from_cosines(rows[y]); }
+};

@@ -9,7 +9,7 @@
 #pragma floatmode fast
 
 #pragma label       area "Area"
-#pragma parmhelp    area "The left, bottom, right and top of a box without detail, best 64 pixels or more on a side. If it is empty, the flattest parts of the picture serve."
+#pragma parmhelp    area "The left, bottom, right and top of a box without detail, best 64 pixels or more on a side. If it is empty or off the picture, the flattest parts of the picture serve."
 #pragma hint        area position
 #pragma parmtag     area unset 0 Auto
 #pragma label       amount "Amount"
@@ -29,9 +29,11 @@
 #pragma range       profile_frame 1 100
 #pragma disablewhen profile_frame { hold == 0 }
 
-#pragma derive has_area = all(area.xy != area.zw)
-#pragma derive low  = has_area ? min(area.xy, area.zw) : max(source.box.xy, 0)
-#pragma derive high = has_area ? max(area.xy, area.zw) : min(source.box.zw, source.size)
+#pragma derive area_low = max(min(area.xy, area.zw), source.box.xy)
+#pragma derive area_high = min(max(area.xy, area.zw), source.box.zw)
+#pragma derive has_area = all(area_low < area_high)
+#pragma derive low  = has_area ? area_low : max(source.box.xy, 0)
+#pragma derive high = has_area ? area_high : min(source.box.zw, source.size)
 #pragma derive gain = pow(amount * {1, chroma, chroma, 1}, 2)
 #pragma stage  measured = source[hold ? profile_frame - frame : 0]
 
@@ -40,41 +42,79 @@
 #include "noise_profile.cuh"
 #include "temporal_average.cuh"
 
-#pragma stage cosines[s] = to_cosines(to_cosines(even, s, 0), s, 1)
-#pragma stage power[s] = noise_power(even, spectrum, noise_left, gain, s)
-#pragma stage weak[s] = weak_part(cosines[s], power[s])
-#pragma stage draft[7] = even
-#pragma stage draft[s] = take_out(draft[s - 1], from_cosines(from_cosines(weak[s], s, 1), s, 0), 1 / 4)
-#pragma stage noise[s] = noise_part(cosines[s], power[s], to_cosines(to_cosines(draft[11], s, 0), s, 1))
-#pragma stage clean[-1] = even
-#pragma stage clean[s] = take_out(clean[s - 1], from_cosines(from_cosines(noise[s], s, 1), s, 0), 1 / 8)
-#pragma stage blotchy = with_like_pixels(even, clean[7], statistics(spectrum), noise_left, gain)
-#pragma stage cleaned = without_blotches(blotchy, spectrum, noise_left, gain)
-#pragma reach noise_power.picture 0
-#pragma reach denoise.source 0
+#pragma stage     draft[7] = even
+#pragma stage     draft[s] = drop_weak(draft[s - 1], even, spectrum, noise_left, s)
+#pragma stage     clean[-1] = even
+#pragma stage     clean[s] = wiener(clean[s - 1], even, draft[11], spectrum, noise_left, s)
+#pragma stage     blotchy = with_like_pixels(even, clean[7], statistics(spectrum), noise_left)
+#pragma stage     cleaned = without_blotches(blotchy, spectrum, noise_left)
+#pragma tile      draft[s] 8 8
+#pragma tile      clean[s] 8 8
+#pragma blocksize 16 2
+#pragma reach     drop_weak.so_far 0
+#pragma reach     wiener.so_far 0
+#pragma reach     wiener.draft 7
+#pragma reach     even 7
+#pragma reach     noise_left 7
+#pragma reach     denoise.source 0
 
-/// At the frequency that takes this pixel's place.
-__device__ float4 noise_power(Image picture, Image spectrum, float4 left, Pixel p, float4 gain, int shift)
+/// A thread's tile, and the block that it is filtered in. That is the same, except where the box would cut it off.
+struct Tile {
+    int2 corner, block;
+
+    /// Eight shifts in turn move the grid to each place in x and in y, and the next eight to other pairs of those.
+    __device__ Tile(Box box, Pixel p, int shift)
+    {
+        const int across = 2 * shift + shift / 4;
+        corner = p.xy - (int2(across, 3 * across + shift / 8 * 4) & 7);
+        block = max(min(corner, int2(box.r, box.t) - 8), int2(box.x, box.y));
+    }
+
+    __device__ void take_out(Output out, Image so_far, const Block& noise, float share) const
+    {
+        PRAGMATTE_NO_UNROLL
+        for (int y = 0; y < 8; ++y) {
+            const Line row = noise.pixels(y);
+            PRAGMATTE_UNROLL
+            for (int x = 0; x < 8; ++x)
+                if (const int2 pixel = block + int2(x, y); ((pixel - corner) & -8) == 0)
+                    out.set(pixel, so_far.at(pixel) - row.of[x] * share);
+        }
+    }
+};
+
+__global__ void drop_weak(Output out, Image so_far, Image noisy, Image spectrum, Image left, Pixel p, int shift)
 {
-    const Block across = block_around(picture.box(), p, shift, 0), up = block_around(picture.box(), p, shift, 1);
-    const int2 frequency = p.ahead(int2(float2(across.place, up.place) * 8 / float2(across.size, up.size) + 0.01));
-    return spectrum.at(frequency) * left.x * gain;
+    const Tile tile(noisy.box(), p, shift);
+    const float share_left = left.at(tile.block + 4).x;
+    Block noise(noisy, tile.block);
+    PRAGMATTE_NO_UNROLL
+    for (int x = 0; x < 8; ++x) {
+        const Line all = noise.frequencies(x);
+        noise.set_frequencies(x, line_of([&](int y) {
+            const float4 power = spectrum.at(x, y) * share_left;
+            const float4 ratio = min(all.of[y] * all.of[y] / max(6 * power, 1e-20), 1e6);
+            return select(power > 0, all.of[y] / (1 + ratio * ratio * ratio), 0);
+        }));
+    }
+    tile.take_out(out, so_far, noise, 1.0 / 4);
 }
 
-__device__ float4 weak_part(float4 amplitude, float4 power)
+__global__ void wiener(Output out, Image so_far, Image noisy, Image draft, Image spectrum, Image left, Pixel p,
+                       int shift)
 {
-    const float4 ratio = min(amplitude * amplitude / max(6 * power, 1e-20), 1e6);
-    return select(power > 0, amplitude / (1 + ratio * ratio * ratio), 0);
-}
-
-__device__ float4 noise_part(float4 amplitude, float4 power, float4 picture)
-{
-    return amplitude * power / max(power + picture * picture, 1e-20);
-}
-
-__device__ float4 take_out(float4 so_far, float4 part, float share)
-{
-    return so_far - part * share;
+    const Tile tile(noisy.box(), p, shift);
+    const float share_left = left.at(tile.block + 4).x;
+    Block noise(noisy, tile.block), guide(draft, tile.block);
+    PRAGMATTE_NO_UNROLL
+    for (int x = 0; x < 8; ++x) {
+        const Line all = noise.frequencies(x), picture = guide.frequencies(x);
+        noise.set_frequencies(x, line_of([&](int y) {
+            const float4 power = spectrum.at(x, y) * share_left;
+            return all.of[y] * power / max(power + picture.of[y] * picture.of[y], 1e-20);
+        }));
+    }
+    tile.take_out(out, so_far, noise, 1.0 / 8);
 }
 
 __device__ float4 denoise(Image source, float4 cleaned, Image curve, Pixel p, float4 area = 0, float amount = 1,

@@ -2,7 +2,8 @@
 // gives a `curve` through which it is equally strong everywhere. A box tells its `spectrum` after that curve: its
 // variance at each frequency of an 8 × 8 cosine transform, in luminance and two colour differences.
 //
-// The including file defines the stage `measured`, and derives `has_area` and the box's corners `low` and `high`.
+// The including file defines the stage `measured`, and derives `has_area`, the box's corners `low` and `high`, and
+// the user's `gain` on the spectrum.
 #include "grain_response.cuh"
 
 #define PATCHES 32
@@ -20,15 +21,14 @@
 
 #pragma stage     mosaic = gather_patches(measured, curve, low, high)
 #pragma stagesize mosaic "8 * PATCHES" "8 * PATCHES"
-#pragma stage     mosaic_rows = to_cosines(mosaic, 0, 0)
-#pragma stagesize mosaic_rows "8 * PATCHES" "8 * PATCHES"
-#pragma stage     patches = to_cosines(mosaic_rows, 0, 1)
+#pragma stage     patches = transform_patches(mosaic)
 #pragma stagesize patches "8 * PATCHES" "8 * PATCHES"
+#pragma tile      patches 8 8
 #pragma stage     energies = energy_of_patch(patches, has_area ? 0.05 : 1)
 #pragma stagesize energies PATCHES PATCHES
 #pragma stage     flat = band_quantile(histogram(energies, BAND_BINS, 0, BAND_BINS), 0.1, 1)
 #pragma stagesize flat 1 1
-#pragma stage     spectrum = mean_power(patches, energies, flat)
+#pragma stage     spectrum = mean_power(patches, energies, flat, gain)
 #pragma stagesize spectrum 8 8
 
 /// The variance of the finest checkers in a cell of 8 × 8, which has little but noise in it.
@@ -106,6 +106,16 @@ __device__ float4 gather_patches(Image image, Image curve, Pixel p, float2 low, 
     return to_even_noise(image.at(to_int(corner + 0.5) + p.xy % 8), curve);
 }
 
+__global__ void transform_patches(Output out, Image image, Pixel p)
+{
+    const Block block(image, p.xy);
+    for (int x = 0; x < 8; ++x) {
+        const Line column = block.frequencies(x);
+        for (int y = 0; y < 8; ++y)
+            out.set(p.x + x, p.y + y, column.of[y]);
+    }
+}
+
 /// The 20 frequencies in which a picture shows most.
 __device__ bool is_coarse(int2 frequency)
 {
@@ -131,7 +141,7 @@ __device__ float4 energy_of_patch(Image patches, Pixel p, float least)
 
 /// Over the flattest patches, so the box may have some picture in it. A frequency has no say in the choice of its own
 /// patches, which would favour those where its noise happens to be low.
-__device__ float4 mean_power(Image patches, Image energies, Image flat, Pixel p)
+__device__ float4 mean_power(Image patches, Image energies, Image flat, Pixel p, float4 gain)
 {
     const float limit = 1.3 * flat.at(0, 0).x;
     float4 sum = 0;
@@ -144,5 +154,5 @@ __device__ float4 mean_power(Image patches, Image energies, Image flat, Pixel p)
         sum += is_flat ? power : 0;
         count += is_flat;
     }
-    return p.x + p.y == 0 ? 0 : sum / max(count, 1);
+    return p.x + p.y == 0 ? 0 : sum * gain / max(count, 1);
 }

@@ -1,5 +1,5 @@
-// The first step of denoise. The neighbouring frames are moved onto this one, and each joins the average where it differs
-// by no more than the noise explains. That gives the stage `even`, and in `noise_left` the share of the noise's
+// The first step of denoise. The neighbouring frames are moved onto this one, and each joins the average where it
+// differs by no more than the noise explains. That gives the stage `even`, and in `noise_left` the share of the noise's
 // variance that is still in it.
 #include "../time/clip_ends.cuh"
 #include "../time/sharp_sample.cuh"
@@ -11,7 +11,7 @@
 // A draft, at half the size, follows the picture and not the noise.
 #pragma stage  aligned[f] = moved_here(to_even_noise(source[f], curve), flow(source, source[f], 1))
 #pragma stage  share[0] = whole_share()
-#pragma stage  share[f] = share_of_frame(box(surprise(aligned[f], present, statistics(spectrum), gain), 2))
+#pragma stage  share[f] = share_of_frame(box(surprise(aligned[f], present, statistics(spectrum)), 2))
 #pragma stage  light_sum[earliest] = weighed(aligned[earliest], share[earliest])
 #pragma stage  light_sum[f] = added(light_sum[f - 1], weighed(aligned[f], share[f]))
 #pragma stage  share_sum[earliest] = share[earliest]
@@ -28,9 +28,9 @@ __device__ float4 moved_here(Image frame, float4 motion, Pixel p)
 }
 
 /// The squared difference over what noise alone would give on average: of the luminance, and of the colour.
-__device__ float4 surprise(float4 there, float4 here, Stats spectrum, float4 gain)
+__device__ float4 surprise(float4 there, float4 here, Stats spectrum)
 {
-    const float4 ratio = min((there - here) * (there - here) / max(2 * gain * spectrum.mean, 1e-20), 100);
+    const float4 ratio = min((there - here) * (there - here) / max(2 * spectrum.mean, 1e-20), 100);
     return {ratio.x, (ratio.y + ratio.z) / 2, 0, 0};
 }
 

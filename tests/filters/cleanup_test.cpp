@@ -183,6 +183,16 @@ TEST_P(Cleanup, DenoiseTakesItsProfileFromTheBox)
     EXPECT_LT(error_in(dark_side, apply("denoise", {plate}, R"({"area": [4, 4, 44, 60]})"), chart()), 0.01);
 }
 
+TEST_P(Cleanup, OnlyThePartOfDenoisesBoxThatIsOnThePictureCounts)
+{
+    const TestImage plate = with_grain(chart(), 0);
+    for (const auto& [area, same] : {std::pair{"[-300, -300, 44, 60]", "[0, 0, 44, 60]"}, {"[200, 0, 300, 60]", "0"}}) {
+        const TestImage result = apply("denoise", {plate}, fmt::format(R"({{"area": {}}})", area));
+        EXPECT_TRUE(matches(result, apply("denoise", {plate}, fmt::format(R"({{"area": {}}})", same)), 0)) << area;
+        EXPECT_LT(error_in(dark_side, result, chart()), 0.01) << area;
+    }
+}
+
 TEST_P(Cleanup, DenoiseLeavesBadPixelsAndWithNoAmountEverything)
 {
     const TestImage noisy = with_pixel(with_grain(chart(), 0.5), 9, 9, {not_a_number, infinity, 1e30, 1});
