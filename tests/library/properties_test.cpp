@@ -47,7 +47,7 @@ const std::map<std::string, std::string_view> held_parameters{
     {"planar_tracker", R"({"mode": 2, "track1": {"keys": [[0, [50, 50]], [9, [60, 42]]]}, "track2": [150, 40],
                            "track3": [140, 110], "track4": [30, 100], "reference_frame": 0, "motionblur": 0})"},
     {"reformat", R"({"format": [150, 110], "scale": 0, "pixel_aspect": 0})"},
-    {"retime", R"({"speed": 0.5, "pivot": 0.25, "shutter": 0})"},
+    {"retime", R"({"speed": 0.5, "pivot": 0.25, "input_frame": 2.5, "shutter": 0})"},
     {"roto", R"({"shapes": [{"ellipse": [30, 20, 140, 100], "feather": 6}], "motionblur": 0})"},
     {"shuffle", R"({"map": {"R": "A:depth.Z", "G": "A:B", "A": 0.5}})"},
     {"spline_warp", R"({"curves": [{"from": [[40, 40], [90, 70]], "to": [[50, 30], [90, 90]]}]})"},
