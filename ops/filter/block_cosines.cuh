@@ -47,7 +47,14 @@ __device__ Line from_cosines(const Line& amplitudes)
     });
 }
 
-/// It keeps only its rows transformed, so that a column goes there, through a filter and back in one visit.
+__device__ int2 mirrored_into(Box box, int2 pixel)
+{
+    const int2 low(box.x, box.y), high(box.r - 1, box.t - 1);
+    return clamp(min(max(pixel, 2 * low - 1 - pixel), 2 * high + 1 - pixel), low, high);
+}
+
+/// It keeps only its rows transformed, so that a column goes there, through a filter and back in one visit. Beyond the
+/// box it mirrors the picture: a filter errs most at a block's rim, which must not be the picture's in every block.
 struct Block {
     Line rows[8];
 
@@ -55,9 +62,11 @@ struct Block {
     {
         const int first = image.place_of(corner, corner + 7);
         PRAGMATTE_NO_UNROLL
-        for (int y = 0; y < 8; ++y)
-            rows[y] = to_cosines(first >= 0 ? line_of([&](int x) { return image.beside(first, {x, y}); })
-                                            : line_of([&](int x) { return image.at(corner + int2(x, y)); }));
+        for (int y = 0; y < 8; ++y) {
+            const auto inside = [&](int x) { return image.beside(first, {x, y}); };
+            const auto at_edge = [&](int x) { return image.at(mirrored_into(image.box(), corner + int2(x, y))); };
+            rows[y] = to_cosines(first >= 0 ? line_of(inside) : line_of(at_edge));
+        }
     }
 
     __device__ Line frequencies(int x) const

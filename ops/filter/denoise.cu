@@ -58,36 +58,29 @@
 #pragma reach     noise_left 7
 #pragma reach     denoise.source 0
 
-/// A thread's tile, and the block that it is filtered in. That is the same, except where the box would cut it off.
-struct Tile {
-    int2 corner, block;
+/// Eight shifts in turn move the blocks to each place in x and in y, and the next eight to other pairs of those.
+__device__ int2 corner_of_block(Pixel p, int shift)
+{
+    const int across = 2 * shift + shift / 4;
+    return p.xy - (int2(across, 3 * across + shift / 8 * 4) & 7);
+}
 
-    /// Eight shifts in turn move the grid to each place in x and in y, and the next eight to other pairs of those.
-    __device__ Tile(Box box, Pixel p, int shift)
-    {
-        const int across = 2 * shift + shift / 4;
-        corner = p.xy - (int2(across, 3 * across + shift / 8 * 4) & 7);
-        block = max(min(corner, int2(box.r, box.t) - 8), int2(box.x, box.y));
+__device__ void take_out(Output out, Image so_far, const Block& noise, int2 corner, float share)
+{
+    PRAGMATTE_NO_UNROLL
+    for (int y = 0; y < 8; ++y) {
+        const Line row = noise.pixels(y);
+        PRAGMATTE_UNROLL
+        for (int x = 0; x < 8; ++x)
+            out.set(corner + int2(x, y), so_far.at(corner + int2(x, y)) - row.of[x] * share);
     }
-
-    __device__ void take_out(Output out, Image so_far, const Block& noise, float share) const
-    {
-        PRAGMATTE_NO_UNROLL
-        for (int y = 0; y < 8; ++y) {
-            const Line row = noise.pixels(y);
-            PRAGMATTE_UNROLL
-            for (int x = 0; x < 8; ++x)
-                if (const int2 pixel = block + int2(x, y); ((pixel - corner) & -8) == 0)
-                    out.set(pixel, so_far.at(pixel) - row.of[x] * share);
-        }
-    }
-};
+}
 
 __global__ void drop_weak(Output out, Image so_far, Image noisy, Image spectrum, Image left, Pixel p, int shift)
 {
-    const Tile tile(noisy.box(), p, shift);
-    const float share_left = left.at(tile.block + 4).x;
-    Block noise(noisy, tile.block);
+    const int2 corner = corner_of_block(p, shift);
+    const float share_left = left.at(mirrored_into(noisy.box(), corner + 4)).x;
+    Block noise(noisy, corner);
     PRAGMATTE_NO_UNROLL
     for (int x = 0; x < 8; ++x) {
         const Line all = noise.frequencies(x);
@@ -97,15 +90,15 @@ __global__ void drop_weak(Output out, Image so_far, Image noisy, Image spectrum,
             return select(power > 0, all.of[y] / (1 + ratio * ratio * ratio), 0);
         }));
     }
-    tile.take_out(out, so_far, noise, 1.0 / 4);
+    take_out(out, so_far, noise, corner, 1.0 / 4);
 }
 
 __global__ void wiener(Output out, Image so_far, Image noisy, Image draft, Image spectrum, Image left, Pixel p,
                        int shift)
 {
-    const Tile tile(noisy.box(), p, shift);
-    const float share_left = left.at(tile.block + 4).x;
-    Block noise(noisy, tile.block), guide(draft, tile.block);
+    const int2 corner = corner_of_block(p, shift);
+    const float share_left = left.at(mirrored_into(noisy.box(), corner + 4)).x;
+    Block noise(noisy, corner), guide(draft, corner);
     PRAGMATTE_NO_UNROLL
     for (int x = 0; x < 8; ++x) {
         const Line all = noise.frequencies(x), picture = guide.frequencies(x);
@@ -114,7 +107,7 @@ __global__ void wiener(Output out, Image so_far, Image noisy, Image draft, Image
             return all.of[y] * power / max(power + picture.of[y] * picture.of[y], 1e-20);
         }));
     }
-    tile.take_out(out, so_far, noise, 1.0 / 8);
+    take_out(out, so_far, noise, corner, 1.0 / 8);
 }
 
 __device__ float4 denoise(Image source, float4 cleaned, Image curve, Pixel p, float4 area = 0, float amount = 1,

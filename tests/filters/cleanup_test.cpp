@@ -176,6 +176,21 @@ TEST_P(Cleanup, DenoiseRemovesNoiseOfAnyResponseAndSizeAndKeepsEdgesAndStripes)
     }
 }
 
+TEST_P(Cleanup, DenoiseCleansTheOutermostPixelsOfASlope)
+{
+    const auto waves = [](int x, int y) {
+        const double light = 0.3 + 0.3 * std::sin(x / 15.0) * std::cos(y / 11.0);
+        return Color{light, light, light, 1};
+    };
+    for (const Format& format : {Format{128, 64}, Format{7, 200}}) {
+        const TestImage clean = make_image(waves, format.box(), format);
+        const TestImage noisy = with_grain(clean, 0);
+        const TestImage result = apply("denoise", {noisy}, "{}");
+        const Box column{0, 0, 1, format.height};
+        EXPECT_LT(error_in(column, result, clean), 0.7 * error_in(column, noisy, clean)) << format.width;
+    }
+}
+
 TEST_P(Cleanup, DenoiseTakesItsProfileFromTheBox)
 {
     const TestImage plate = covered(with_grain(chart(), 0), light_side, {0.8, 0.8, 0.8, 1});
