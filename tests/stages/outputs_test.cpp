@@ -56,7 +56,10 @@ TEST_P(Outputs, TwoOutputsInOneChannelAreAnErrorThatNamesBoth)
 {
     comp().image("plate", random_image(1)).node("out", "simple_flow", {"plate"}, R"({"backward_output": "forward"})");
     EXPECT_THAT(render_error("out"),
-                HasSubstr(R"(forward_output and backward_output both go to the channel "forward.u")"));
+                HasSubstr(R"(backward_output would replace "forward.u", where forward_output goes)"));
+    comp().node("out", "simple_flow", {"plate"}, R"({"forward_output": "depth.Z", "backward_output": "depth"})");
+    EXPECT_THAT(render_error("out"),
+                HasSubstr(R"(backward_output would replace "depth.Z", where forward_output goes)"));
 }
 
 TEST_P(Outputs, MixFadesAnOutputToTheInputsLayerWhichItReplaces)

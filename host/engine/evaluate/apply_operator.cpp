@@ -172,11 +172,14 @@ void add_outputs(const OperatorUse& use, const CommonSettings& settings, std::ve
         const std::optional<ChannelGroup> group = make_room_for_output(result, output, name);
         if (!group)
             continue;
-        for (const std::string& channel : group->channels)
-            if (!channel.empty() && !writers.emplace(channel, output.parameter).second)
+        for (const auto& [channel, writer] : writers)
+            if (!result.channels.contains(channel) || std::ranges::count(group->channels, channel) > 0)
                 throw Error(
-                    fmt::format("{} and {} both go to the channel \"{}\": give one of them another name, or none",
-                                writers.at(channel), output.parameter, channel));
+                    fmt::format(R"({} would replace "{}", where {} goes: give one of them another name, or none)",
+                                output.parameter, channel, writer));
+        for (const std::string& channel : group->channels)
+            if (!channel.empty())
+                writers.emplace(channel, output.parameter);
         Stage& stage = outputs[i];
         if (settings.blends) {
             std::get<Call>(stage.work).blend = blend_of(settings, former_output(first, *group, name), stage.box);
