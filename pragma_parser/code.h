@@ -49,6 +49,9 @@ void edit_swizzles(Unit& unit, const Code& code);
 /// host/engine/codegen/kernels/glue.cuh.
 void edit_control_flow(Unit& unit, const Code& code);
 
+/// Wraps `__shared__` declarations in the macros of ops/include/threads.cuh, so that the CPU catches their overruns.
+void guard_shared_memory(Unit& unit, const Code& code);
+
 /// Warns of `float4 sum;` before `sum += ...`, which compilers only do for built-in types.
 void warn_of_unset_vectors(Sources& sources, const Code& code);
 

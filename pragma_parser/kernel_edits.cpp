@@ -2,8 +2,6 @@
 #include "pragma_parser/code.h"
 #include "pragma_parser/header.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace pragmatte {
@@ -29,57 +27,13 @@ void edit_dynamic_shared(Header& header, Tokens rest, int depth)
     header.unit.insert(end->place, "= host_dynamic_shared()");
 }
 
-struct Declaration {
-    std::vector<std::string_view> names;
-    /// Its semicolon.
-    int end = 0;
-};
-
-/// Nothing unless each variable is a plain `name` or `name[...]`.
-std::optional<Declaration> read_declaration(const Code& code, int first)
-{
-    Declaration declaration;
-    std::size_t count = 1;
-    int angles = 0;
-    for (int& at = declaration.end = first; at < code.size() && code[at] != ";"; at = code.after(at)) {
-        angles += code[at] == "<" ? 1 : code[at] == ">" ? -1 : 0;
-        count += angles == 0 && code[at] == "," ? 1 : 0;
-        if (angles == 0 && code.is_name(at) && (code[at + 1] == "[" || code[at + 1] == "," || code[at + 1] == ";"))
-            declaration.names.push_back(code[at]);
-    }
-    return code[declaration.end] == ";" && declaration.names.size() == count ? std::optional(declaration)
-                                                                             : std::nullopt;
-}
-
-/// Wraps the declaration that has its `__shared__` there in the macros of ops/include/threads.cuh. One that cannot be
-/// read without types stays as it is: it works the same, but the CPU does not catch its overruns.
-void edit_static_shared(Unit& unit, const Code& code, int keyword)
-{
-    int first = keyword;
-    while (code[first - 1] == "static" || code[first - 1] == "volatile" || code[first - 1] == "__device__")
-        --first;
-    const std::optional<Declaration> declaration = read_declaration(code, first);
-    if (!declaration || (first > 0 && code[first - 1] != ";" && code[first - 1] != "{" && code[first - 1] != "}"))
-        return;
-    for (int at = first; at < declaration->end; at = code.after(at))
-        if (code[at] == "static")
-            unit.blank({&code.token(at), 1});
-    const std::string type = fmt::format("host_shared_{}", keyword);
-    std::string ending = "PRAGMATTE_END_SHARED ";
-    for (const std::string_view name : declaration->names)
-        ending += fmt::format("PRAGMATTE_NAME_SHARED({}, {})", type, name);
-    unit.insert(code.token(first).place, fmt::format("PRAGMATTE_BEGIN_SHARED({})", type));
-    unit.edits.push_back({EditKind::Overwrite, code.token(keyword).place, "host_block"});
-    unit.append(code.token(declaration->end), ending);
-}
-
 } // namespace
 
 void prepare_kernels(Header& header)
 {
     const Tokens code = header.unit.code;
-    const Code bracketed(code);
-    const bool has_kernel = std::ranges::count(code, "__global__", &Token::text) > 0;
+    if (std::ranges::count(code, "__global__", &Token::text) > 0)
+        guard_shared_memory(header.unit, Code(code));
     int depth = 0;
     for (std::size_t i = 0; i + 1 < code.size(); ++i) {
         const std::string_view text = code[i].text;
@@ -97,8 +51,6 @@ void prepare_kernels(Header& header)
             edit_dynamic_shared(header, code.subspan(i), depth);
             while (code[i].text != ";")
                 ++i;
-        } else if (text == "__shared__" && has_kernel) {
-            edit_static_shared(header.unit, bracketed, static_cast<int>(i));
         }
     }
 }

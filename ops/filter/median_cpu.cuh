@@ -79,7 +79,7 @@ struct Tile {
     uint16_t orders[2][places];
     /// For each pixel, the word that has its bit.
     uint8_t words[places];
-    /// By axis and word, the bits of the pixels before each column or row. The first stays 0.
+    /// By axis and word, the bits of the pixels before each column or row.
     uint64_t before[2][side][side + 1];
 };
 
@@ -125,7 +125,7 @@ __device__ void mark_members(Tile& tile, const uint16_t* order)
             columns[pixel % side] |= 1ull << bit;
             rows[pixel / side] |= 1ull << bit;
         }
-        uint64_t left = 0, below = 0;
+        uint64_t left = tile.before[0][word][0] = 0, below = tile.before[1][word][0] = 0;
         for (int i = 0; i < side; ++i) {
             tile.before[0][word][i + 1] = left |= columns[i];
             tile.before[1][word][i + 1] = below |= rows[i];

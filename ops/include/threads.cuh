@@ -4,7 +4,7 @@
 
 #include "vector.cuh"
 
-// pragma_parser/kernel_edits.cpp puts these around a declaration of shared variables, and `host_block` in place of its
+// pragma_parser/shared_guards.cpp puts these around a declaration of shared variables, and `host_block` in place of its
 // `__shared__`. On the CPU that moves the variables before a page that faults, and an overrun cannot reach the heap.
 #ifdef __CUDACC__
 #define host_block __shared__
@@ -67,13 +67,14 @@ struct Services {
 static __thread const Services* services;
 static __thread int shared_count;
 
-/// This core's only T.
+/// This core's only T. Outside a raw kernel there are no services, and nothing guards it.
 template <class T>
 static T& shared()
 {
+    alignas(16) alignas(T) static __thread char unguarded[sizeof(T)];
     static __thread void* memory;
     if (!memory)
-        memory = services->shared_memory(shared_count++, sizeof(T));
+        memory = services ? services->shared_memory(shared_count++, sizeof(T)) : unguarded;
     return *static_cast<T*>(memory);
 }
 
