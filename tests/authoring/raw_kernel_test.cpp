@@ -72,6 +72,20 @@ __global__ void tiles(Output out, Image source, Pixel p, int2 shift = 0)
     }
 }
 
+TEST_P(RawKernels, StagesThatDifferOnlyInTheirTilesAreNotTheSame)
+{
+    Comp comp(device());
+    comp.define("corners", R"(
+#pragma stage fine = mark()
+#pragma stage coarse = mark()
+#pragma tile  fine 2 2
+#pragma tile  coarse 4 4
+__global__ void mark(Output out, Pixel p) { out.set(p.xy, 1); }
+__device__ float4 corners(float4 fine, float4 coarse) { return {fine.x, coarse.x, 0, 0}; })");
+    const auto expected = [](int x, int y) { return Color{(x | y) % 2 ? 0.0 : 1.0, (x | y) % 4 ? 0.0 : 1.0, 0, 0}; };
+    EXPECT_TRUE(matches(comp.node("out", "corners").render("out"), expected, 0));
+}
+
 /// Each thread reads what its mirror image in the block wrote.
 const std::string declarations = R"(
 #pragma blocksize 8 1
@@ -109,6 +123,50 @@ TEST_P(RawKernels, SharedVariablesAreDeclaredInAnyOfCudasWays)
     };
     comp.define("declarations", declarations).node("out", "declarations");
     EXPECT_TRUE(matches(comp.render("out"), expected, 0));
+}
+
+TEST_P(RawKernels, SharedVariablesMeanWhatTheyDoInCuda)
+{
+    // Each leaves in `result` what the thread's mirror image in the block has as `own`.
+    const std::string swap = "line[own] = own; __syncthreads(); result = line[7 - own];";
+    const std::pair<std::string, std::string> cases[] = {
+        {"", "__shared__ int line[8], zero; zero = 0;" + swap + "decltype(zero) copy = zero; result = copy += result;"},
+        {"", "switch (mode) { case 0: result = 1; __shared__ int line[8]; break; case 1:" + swap + "}"},
+        {"", "if (mode) goto used; __shared__ int line[8]; result = 1; used:" + swap},
+        {"#define EIGHT [8]", "__shared__ int line EIGHT;" + swap},
+        {"", "__shared__ struct Item { int n; } items[8]; items[own] = Item{own}; __syncthreads();"
+             "result = items[7 - own].n;"},
+        {"template <int n> __device__ constexpr int count(int (&)[n]) { return n; }",
+         "__shared__ int line[8]; static_assert(count(line) == 8);" + swap}};
+    for (const auto& [before, body] : cases) {
+        Comp comp(device());
+        comp.define("swap",
+                    fmt::format("#pragma blocksize 8 1\n{}\n__global__ void swap(Output out, Pixel p, int mode = 1)"
+                                "{{ int own = threadIdx.x, result = 0; {} out.set(p.xy, result); }}",
+                                before, body));
+        const auto expected = [](int x, int) { return Color{7.0 - x % 8, 7.0 - x % 8, 7.0 - x % 8, 7.0 - x % 8}; };
+        EXPECT_TRUE(matches(comp.node("out", "swap").render("out"), expected, 0)) << body;
+    }
+}
+
+TEST_P(RawKernels, AFunctionBesideAKernelCanHaveSharedVariablesToo)
+{
+    Comp comp(device());
+    comp.define("beside", R"(
+#pragma stage ones = fill()
+__global__ void fill(Output out, Pixel p) { out.set(p.xy, 1); }
+__device__ float4 beside(float4 ones)
+{
+    volatile __shared__ float factor;
+    factor = 2;
+    return ones * float(factor);
+})");
+    EXPECT_TRUE(matches(
+        comp.node("out", "beside").render("out"),
+        [](int, int) {
+            return Color{2, 2, 2, 2};
+        },
+        0));
 }
 
 TEST_P(RawKernels, AGridOverAnInputGathersIntoASmallStageWithAtomics)

@@ -15,8 +15,8 @@ struct RawShape {
     Box grid;
     std::optional<std::array<int, 2>> block_size;
     double shared_bytes = 0;
-    /// Tiles start at multiples of their size. They go on for one more at the right and the top, so that a kernel can
-    /// shift them.
+    /// Tiles start at multiples of their size. They still cover the grid if a kernel moves them left and down by less
+    /// than that.
     std::optional<std::array<int, 2>> tile;
 };
 

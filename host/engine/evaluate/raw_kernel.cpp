@@ -32,8 +32,10 @@ std::vector<TaskInput> inputs_of(const RawKernel& kernel)
 
 StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel kernel)
 {
+    const auto [across, up] = kernel.shape.tile.value_or(std::array{0, 0});
     Task task{.name = "kernel",
-              .settings = Hasher().add(hash_of(kernel.call, stages)).add(kernel.shape.grid).finish(),
+              .settings =
+                  Hasher().add(hash_of(kernel.call, stages)).add(kernel.shape.grid).add(across).add(up).finish(),
               .inputs = inputs_of(kernel),
               .extent = kernel.shape.tile ? Extent::Region : Extent::Whole};
     task.may_fault = true;
