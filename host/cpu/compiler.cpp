@@ -161,12 +161,48 @@ void throw_if_machine_failed(const std::string& compiler, const ProcessResult& r
                     compiler, log.empty() ? fmt::format("it ended with status {} and no message", empty.status) : log));
 }
 
+/// Code finds a thread's variable, such as `threadIdx`, by calling `__tls_get_addr`. clang takes it that the call keeps
+/// the registers that AVX-512 adds, but the C library's `memcpy` uses them when its table of modules grows. This stands
+/// in for the call, and keeps them.
+constexpr const char* register_keeper = R"code(
+asm(R"(
+    .pushsection .text
+    .globl __wrap___tls_get_addr
+    .hidden __wrap___tls_get_addr
+    .type __wrap___tls_get_addr, @function
+__wrap___tls_get_addr:
+    push %rbp
+    mov %rsp, %rbp
+    and $-64, %rsp
+    sub $17 * 64, %rsp
+    .irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    vmovaps %zmm\n, 64 * (\n - 15)(%rsp)
+    .endr
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    kmovq %k\n, 8 * \n(%rsp)
+    .endr
+    call __real___tls_get_addr@PLT
+    .irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    vmovaps 64 * (\n - 15)(%rsp), %zmm\n
+    .endr
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    kmovq 8 * \n(%rsp), %k\n
+    .endr
+    leave
+    ret
+    .popsection
+)");
+)code";
+
 std::string build(const std::string& source, FloatMode float_mode, const std::string& target)
 {
     const std::string compiler = find_cpu_compiler().value_or("");
     Words flags = common_flags(float_mode);
     flags.push_back("-march=" + target);
-    ProcessResult result = run_compiler(compiler, source, flags);
+    const bool loses_registers = target == "x86-64-v4" && is_clang(compiler);
+    if (loses_registers)
+        flags.emplace_back("-Wl,--wrap=__tls_get_addr");
+    ProcessResult result = run_compiler(compiler, loses_registers ? source + register_keeper : source, flags);
     if (made_a_library(result))
         return std::move(result.output);
     throw_if_machine_failed(compiler, result, flags);

@@ -10,6 +10,7 @@
 #include <Imath/half.h>
 #include <gmock/gmock.h>
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <filesystem>
@@ -96,6 +97,29 @@ TEST(CpuModules, a_function_that_is_never_defined_is_the_fault_of_the_source)
     EXPECT_THAT(
         [] { build("float elsewhere(); extern \"C\" float f() { return elsewhere(); }", cpu_targets().back()); },
         testing::ThrowsMessage<Error>(HasSubstr("elsewhere")));
+}
+
+// As modules are loaded the C library copies its table of their variables, with vector code, inside a kernel's access.
+TEST(CpuModules, values_in_registers_outlive_an_access_to_a_threads_variable)
+{
+    const std::string source = R"(
+        static __thread volatile int scratch[64];
+        extern "C" void reverse(volatile float* values, int place, int)
+        {
+            float held[16];
+            for (int i = 0; i < 16; ++i)
+                held[i] = values[i];
+            scratch[place] = 1;
+            for (int i = 0; i < 16; ++i)
+                values[15 - i] = held[i];
+        })";
+    const std::string binary = build(source, cpu_toolchain().targets.front());
+    std::vector<std::unique_ptr<CpuModule>> modules;
+    for (int i = 0; i < 200; ++i) {
+        std::array<float, 16> values{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+        modules.emplace_back(std::make_unique<CpuModule>(binary))->entry("reverse")(values.data(), 0, 0);
+        ASSERT_THAT(values, testing::ElementsAre(16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)) << i;
+    }
 }
 
 TEST(CpuModules, without_half_instructions_halves_convert_as_in_imath)
