@@ -151,7 +151,8 @@ void Kernel::launch(Extent extent, std::span<const KernelArgument> arguments) co
 
     // Arrays move only once the kernel has compiled, so that a failure loses nothing.
     std::vector<RasterArgument> rasters;
-    RawLaunch(binding.stages(), call, shape).run(state_->engine.state().device->queue(), [&](StageId stage) {
+    const RawLaunch raw(binding.stages(), call, shape);
+    raw.run(state_->engine.state().device->queue(), shape.grid, [&](StageId stage) {
         if (rasters.empty())
             rasters = binding.move_to_device();
         return rasters[stage];

@@ -83,24 +83,19 @@ RawLaunch::RawLaunch(const StageGraph& stages, const Call& call, const RawShape&
     program_ = builder.finish(std::move(body), call.float_mode);
 }
 
-RawLaunch RawLaunch::over(const Box& grid) const
-{
-    RawLaunch moved = *this;
-    moved.shape_.grid = grid;
-    return moved;
-}
-
-void RawLaunch::run(Queue& queue, const std::function<RasterArgument(StageId)>& raster,
+void RawLaunch::run(Queue& queue, const Box& grid, const std::function<RasterArgument(StageId)>& raster,
                     const Cancellation* cancellation) const
 {
     const std::shared_ptr<Module> module = queue.device().load(program_);
-    Launch launch = launch_of(shape_);
+    RawShape shape = shape_;
+    shape.grid = grid;
+    Launch launch = launch_of(shape);
     if (launch.blocks[0] == 0)
         return;
     launch.cancellation = cancellation;
     launch.splitting = Splitting::Mask;
     ArgumentBlock arguments = arguments_;
-    add_grid(arguments, shape_, launch);
+    add_grid(arguments, shape, launch);
     try {
         queue.launch(*module, launch, arguments.bind(raster));
     } catch (const KernelFault& fault) {

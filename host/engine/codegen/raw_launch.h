@@ -27,11 +27,8 @@ public:
 
     const Program& program() const { return program_; }
 
-    /// The same program on another grid.
-    RawLaunch over(const Box& grid) const;
-
-    /// `raster` gives the pixels of each stage that an operand names.
-    void run(Queue& queue, const std::function<RasterArgument(StageId)>& raster,
+    /// The program serves any `grid`. `raster` gives the pixels of each stage that an operand names.
+    void run(Queue& queue, const Box& grid, const std::function<RasterArgument(StageId)>& raster,
              const Cancellation* cancellation = nullptr) const;
 
 private:

@@ -54,7 +54,7 @@ StageId add_raw_kernel(StageGraph& stages, const std::string& node, RawKernel ke
                 std::find_if(inputs.begin(), inputs.end(), [&](const TaskInput& one) { return one.stage == stage; });
             return stage == no_stage ? RasterArgument{} : context.inputs[input - inputs.begin()].argument(Access::Read);
         };
-        launch->over(is_whole ? grid : context.output.box).run(context.queue, raster, &context.cancellation);
+        launch->run(context.queue, is_whole ? grid : context.output.box, raster, &context.cancellation);
     };
     return stages.add({node, kernel.box, std::move(task)});
 }
