@@ -1,5 +1,6 @@
 // The guard beside the other users of signals. This suite also runs under the sanitizers.
 #include "host/cpu/guard.h"
+#include "tests/support/sanitizers.h"
 
 #include <gmock/gmock.h>
 
@@ -12,15 +13,6 @@
 #include <csignal>
 #include <future>
 #include <thread>
-
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define PRAGMATTE_ADDRESS_SANITIZER
-#include <sanitizer/allocator_interface.h>
-#elif __has_feature(thread_sanitizer)
-#define PRAGMATTE_THREAD_SANITIZER
-#endif
-#endif
 
 namespace pragmatte::test {
 namespace {
