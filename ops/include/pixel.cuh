@@ -32,6 +32,11 @@ struct Pixel {
     {
         return int2(x, y).swizzle(components);
     }
+    template <int... indices>
+    PRAGMATTE_INLINE Swizzled<int, 2, indices...> swizzled(Components<indices...>) const
+    {
+        static_assert(sizeof...(indices) == 0, "the place of a Pixel cannot be assigned to: copy it to an int2");
+    }
 #ifdef PRAGMATTE_FOR_EDITORS
     static int2 xy, yx;
 #endif

@@ -164,6 +164,13 @@ struct Swizzled;
     }                                                                                                                  \
     template <int... indices>                                                                                          \
     PRAGMATTE_INLINE constexpr Swizzled<T, size, indices...> swizzled(Components<indices...>) & { return {*this}; }    \
+    template <int... indices>                                                                                          \
+    PRAGMATTE_INLINE constexpr Swizzled<T, size, indices...> swizzled(Components<indices...>) const&                   \
+    {                                                                                                                  \
+        static_assert(sizeof...(indices) == 0, "only a variable's swizzle can be assigned to, and this is one of a "   \
+                                               "constant, of a result or of another swizzle");                         \
+        return {const_cast<Vector&>(*this)};                                                                           \
+    }                                                                                                                  \
     template <int i>                                                                                                   \
     PRAGMATTE_INLINE constexpr T& get() & { return (*this)[i]; }                                                       \
     template <int i>                                                                                                   \

@@ -220,6 +220,22 @@ TEST_P(Shading, AnAssignmentThatWouldBeLostOrMakesNoSenseIsAnErrorAtItsLine)
                                                     HasSubstr("does not have"), HasSubstr("c.rgb.xw;"))));
 }
 
+TEST_P(Shading, AnAssignmentToASwizzleOfNoVariableSaysWhy)
+{
+    const std::pair<std::string, std::string> slips[] = {{"c.rgb.xy = 5;", "only a variable"},
+                                                         {"fixed.xy *= 2;", "only a variable"},
+                                                         {"p.xy += 1;", "copy it to an int2"}};
+    for (const auto& [statement, reason] : slips) {
+        Comp comp(device());
+        comp.define("slip", "float4 slip(float4 c, Pixel p)\n{\nconst float4 fixed = c;\n" + statement +
+                                "\nreturn c + fixed;\n}");
+        comp.image("plate", random_image(1)).node("out", "slip", {"plate"});
+        EXPECT_THAT([&] { comp.render("out"); },
+                    ThrowsMessage<Error>(testing::AllOf(HasSubstr(":4:"), HasSubstr(reason), HasSubstr(statement),
+                                                        testing::Not(HasSubstr("swizzled")))));
+    }
+}
+
 ON_EVERY_DEVICE(Shading);
 
 class ShadingWith : public testing::TestWithParam<const char*> {};
