@@ -6,6 +6,7 @@
 #include <charconv>
 #include <optional>
 #include <set>
+#include <utility>
 
 namespace pragmatte {
 namespace {
@@ -36,7 +37,9 @@ Location read_location(std::string_view text)
     return {std::string(text), first.value_or(last.value_or(0)), first ? last.value_or(0) : 0};
 }
 
-enum class Level { Error, Warning, Note };
+/// clang and NVRTC say in notes after an error which lines led into a template. g++ names the function that it is in,
+/// and then those lines, before the first of that function's errors.
+enum class Level { Error, Warning, Note, Function, Caller };
 
 struct Message {
     Level level;
@@ -72,7 +75,7 @@ std::optional<Message> read_message(std::string_view line)
 {
     constexpr std::pair<std::string_view, Level> markers[] = {
         {": error", Level::Error},     {": fatal error", Level::Error}, {": catastrophic error", Level::Error},
-        {": warning", Level::Warning}, {": note", Level::Note},         {":   required from", Level::Note}};
+        {": warning", Level::Warning}, {": note", Level::Note},         {":   required from", Level::Caller}};
     // Echoed source is indented.
     if (line.empty() || is_space(line.front()))
         return read_instantiation(line);
@@ -80,6 +83,8 @@ std::optional<Message> read_message(std::string_view line)
         return line.find(a.first) < line.find(b.first);
     });
     const std::size_t at = line.find(first->first);
+    if (at == none && (line.find(": In ") != none || line.ends_with(": At global scope:")))
+        return Message{Level::Function, {}, {}};
     if (at == none)
         return std::nullopt;
     std::string text(without_outer_space(line.substr(std::min(line.find(':', at + 1), line.size() - 1) + 1)));
@@ -133,6 +138,14 @@ std::vector<Diagnostic> read_compiler_log(std::string_view log, const std::vecto
 
     std::vector<Diagnostic> diagnostics;
     bool last_is_placed = true;
+    // An error in our header or in generated code is shown at the author's line that led to it.
+    const auto show_last_at = [&](const Diagnostic& place) {
+        if (std::exchange(last_is_placed, true) || diagnostics.back().severity != Severity::Error)
+            return;
+        diagnostics.back().location = place.location;
+        diagnostics.back().source_line = place.source_line;
+    };
+    std::optional<Diagnostic> caller;
     for (std::size_t i = 0; i < lines.size(); ++i) {
         const std::optional<Message> message = read_message(lines[i]);
         if (!message)
@@ -140,14 +153,19 @@ std::vector<Diagnostic> read_compiler_log(std::string_view log, const std::vecto
         Diagnostic diagnostic{message->level == Level::Warning ? Severity::Warning : Severity::Error, message->location,
                               message->text};
         const bool placed = place_in_original(diagnostic, caret_past_indent(std::span(lines).subspan(i + 1)), sources);
-        if (message->level != Level::Note) {
+        if (message->level == Level::Function) {
+            caller.reset();
+        } else if (message->level == Level::Caller) {
+            if (placed && !caller)
+                caller = std::move(diagnostic);
+        } else if (message->level == Level::Note) {
+            if (placed)
+                show_last_at(diagnostic);
+        } else {
             diagnostics.push_back(std::move(diagnostic));
             last_is_placed = placed;
-        } else if (placed && !last_is_placed && diagnostics.back().severity == Severity::Error) {
-            // An error in our header or in generated code is shown at the author's line that led to it.
-            diagnostics.back().location = diagnostic.location;
-            diagnostics.back().source_line = diagnostic.source_line;
-            last_is_placed = true;
+            if (caller)
+                show_last_at(*caller);
         }
     }
     // A template or a macro repeats its messages for each use.

@@ -36,6 +36,7 @@ struct Pixel {
     PRAGMATTE_INLINE Swizzled<int, 2, indices...> swizzled(Components<indices...>) const
     {
         static_assert(sizeof...(indices) == 0, "the place of a Pixel cannot be assigned to: copy it to an int2");
+        __builtin_unreachable();
     }
 #ifdef PRAGMATTE_FOR_EDITORS
     static int2 xy, yx;

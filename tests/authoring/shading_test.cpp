@@ -16,6 +16,7 @@
 namespace pragmatte::test {
 namespace {
 
+using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -220,20 +221,39 @@ TEST_P(Shading, AnAssignmentThatWouldBeLostOrMakesNoSenseIsAnErrorAtItsLine)
                                                     HasSubstr("does not have"), HasSubstr("c.rgb.xw;"))));
 }
 
-TEST_P(Shading, AnAssignmentToASwizzleOfNoVariableSaysWhy)
+/// Each slip has a reason of its own, which must stand at its line.
+void expect_reasons(const std::function<void(const std::string& source)>& compile)
 {
-    const std::pair<std::string, std::string> slips[] = {{"c.rgb.xy = 5;", "only a variable"},
-                                                         {"fixed.xy *= 2;", "only a variable"},
-                                                         {"p.xy += 1;", "copy it to an int2"}};
-    for (const auto& [statement, reason] : slips) {
-        Comp comp(device());
-        comp.define("slip", "float4 slip(float4 c, Pixel p)\n{\nconst float4 fixed = c;\n" + statement +
-                                "\nreturn c + fixed;\n}");
-        comp.image("plate", random_image(1)).node("out", "slip", {"plate"});
-        EXPECT_THAT([&] { comp.render("out"); },
-                    ThrowsMessage<Error>(testing::AllOf(HasSubstr(":4:"), HasSubstr(reason), HasSubstr(statement),
-                                                        testing::Not(HasSubstr("swizzled")))));
-    }
+    const std::string source = R"(float4 probe(float4 c, Pixel p)
+{
+    const float4 fixed = c;
+    c.rgb.xy = 5;
+    p.xy += 1;
+    fixed.zw *= 2;
+    c.xx = 1;
+    return c + fixed;
+})";
+    EXPECT_THAT([&] { compile(source); },
+                ThrowsMessage<Error>(testing::AllOf(
+                    ContainsRegex(":4:[^\n]*only a variable"), ContainsRegex(":5:[^\n]*copy it to an int2"),
+                    ContainsRegex(":6:[^\n]*only a variable"), ContainsRegex(":7:[^\n]*repeats a component"),
+                    testing::Not(HasSubstr("swizzled")))));
+}
+
+void expect_reasons(Device& device)
+{
+    expect_reasons([&](const std::string& source) {
+        Comp(device)
+            .define("probe", source)
+            .image("plate", random_image(1))
+            .node("out", "probe", {"plate"})
+            .render("out");
+    });
+}
+
+TEST_P(Shading, ASwizzleThatTakesNoAssignmentSaysWhy)
+{
+    expect_reasons(device());
 }
 
 ON_EVERY_DEVICE(Shading);
@@ -251,6 +271,13 @@ TEST_P(ShadingWith, GivesTheSameValues)
     expect_results(endings, *device, GetParam());
 }
 
+TEST_P(ShadingWith, ShowsEachErrorInTheHeaderAtTheAuthorsLine)
+{
+    REQUIRE_PROGRAM(GetParam());
+    const ScopedVariable compiler("PRAGMATTE_CXX", GetParam());
+    expect_reasons(*open_device("cpu"));
+}
+
 INSTANTIATE_TEST_SUITE_P(, ShadingWith, testing::Values("g++-12", "clang++-22"));
 
 void compile_with_nvrtc(const std::string& source)
@@ -266,6 +293,7 @@ TEST(ShadingWithNvrtc, CompilesEvenWithoutAGpuAndRefusesSlipsAtTheirLines)
     EXPECT_NO_THROW(compile_with_nvrtc(shader.source()));
     EXPECT_NO_THROW(compile_with_nvrtc(own_names.source()));
     EXPECT_NO_THROW(compile_with_nvrtc(endings.source()));
+    expect_reasons(compile_with_nvrtc);
     EXPECT_THAT([] { compile_with_nvrtc("float4 probe(float4 c)\n{\n    c.xx = 1;\n    if (c.x > 0) return c;\n}"); },
                 ThrowsMessage<Error>(testing::AllOf(HasSubstr("c.xx = 1;"), HasSubstr("missing return"))));
 }

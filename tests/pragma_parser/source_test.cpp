@@ -113,5 +113,24 @@ TEST_F(CompilerLog, AnErrorInsideAHeaderIsShownWhereTheAuthorCalledIt)
         HasSubstr("dir/op.cu:3:5: error: no member"));
 }
 
+TEST_F(CompilerLog, GccNamesTheCallerBeforeTheErrorsOfATemplate)
+{
+    const std::string log = "vector.cuh: In instantiation of 'f':\n"
+                            "vector.cuh:2:1:   required from 'g'\n"
+                            "dir/op.cu:3:5:   required from 'h'\n"
+                            "dir/op.cu:2:1:   required from here\n"
+                            "vector.cuh:9:1: error: first\n"
+                            "vector.cuh:10:1: error: second\n"
+                            "vector.cuh: In function 'plain':\n"
+                            "vector.cuh:20:1: error: third\n"
+                            "vector.cuh: In instantiation of 'k':\n"
+                            "dir/op.cu:1:1:   required from here\n"
+                            "vector.cuh:30:1: error: fourth\n";
+    std::vector<std::string> places;
+    for (const Diagnostic& error : read_compiler_log(log, {&source}))
+        places.push_back(error.location.file + ":" + std::to_string(error.location.line));
+    EXPECT_THAT(places, testing::ElementsAre("dir/op.cu:3", "dir/op.cu:3", "vector.cuh:20", "dir/op.cu:1"));
+}
+
 } // namespace
 } // namespace pragmatte::test
